@@ -1,0 +1,5 @@
+//! Error-correcting codes.
+#![no_std]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;

@@ -1,0 +1,1 @@
+//! Image loading, face alignment and iris features.
