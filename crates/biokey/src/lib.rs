@@ -1,0 +1,1 @@
+//! Stable, revocable keys from biometrics.
