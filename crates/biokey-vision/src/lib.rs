@@ -1,1 +1,3 @@
 //! Image loading, face alignment and iris features.
+
+pub mod face;
