@@ -1,0 +1,5 @@
+//! Thresholds for a false-match rate.
+
+mod thresholds;
+
+pub use thresholds::{ThresholdError, Thresholds};
