@@ -1,1 +1,3 @@
 //! Stable, revocable keys from biometrics.
+
+pub mod face_model;
