@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 pub mod face;
+pub mod iris;
 mod load;
+pub mod synthetic;
 
 pub use load::{LoadError, MAX_IMAGE_BYTES, MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE, load};
