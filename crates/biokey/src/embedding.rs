@@ -42,7 +42,7 @@ pub const MAX_VALUES: usize = 65_536;
 /// - **`.npy`**: float16, float32 or float64, in either byte order and either axis order.
 /// - **CSV**: separated by commas, semicolons, tabs or spaces, with decimal points or commas.
 ///   Headers, row numbers and columns of labels are left out. Where they cannot be told from
-///   values, that is an error.
+///   values, that is an error. Numbered columns are put in the order of their numbers.
 /// - **JSON**: a flat or nested array, or one array a line. An object stands for its member
 ///   `embedding` or `embeddings`.
 pub fn parse(bytes: &[u8]) -> Result<Vec<Features>, EmbeddingError> {
@@ -61,6 +61,10 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Features>, EmbeddingError> {
         }
     };
     refuse_other_formats(bytes, text)?;
+    // Each byte that is not UTF-8 has grown to three.
+    if text.len() > MAX_BYTES {
+        return Err(EmbeddingError::TooManyBytes);
+    }
     if text.trim_start().starts_with(['[', '{']) { json::parse(text) } else { table::parse(text) }
 }
 

@@ -131,11 +131,25 @@ fn headers_row_numbers_and_labels_are_left_out() {
 }
 
 #[test]
+fn numbered_columns_are_known_in_any_spelling_and_order() {
+    assert_all_give(&ROWS[..1], &["e10,e8,e9\n1.5,0.5,-0.25", "b0,a1,a0\n0.5,-0.25,1.5"]);
+    assert_all_give(
+        &[[0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8]],
+        &[
+            "0.0,1.0,2.0,3.0,4.0,5.0,6.0,7.0\n.1,.2,.3,.4,.5,.6,.7,.8",
+            ",0E+00,1E+00,2E+00,3E+00,4E+00,5E+00,6E+00,7E+00\n0.0,.1,.2,.3,.4,.5,.6,.7,.8",
+            "10,11,4,5,6,7,8,9\n.7,.8,.1,.2,.3,.4,.5,.6",
+        ],
+    );
+}
+
+#[test]
 fn one_column_is_one_vector() {
     assert_all_give(
         &ROWS[..1],
         &[
             "0.5\n-0.25\n1.5\n",
+            "Left eye, second try\n0.5\n-0.25\n1.5\n",
             "embedding\n0.5\n-0.25\n1.5\n",
             "0,5\n-0,25\n1,5\n",
             ",0\n0,0.5\n1,-0.25\n2,1.5\n",
@@ -179,6 +193,10 @@ fn bad_and_ambiguous_text_is_refused_with_its_place() {
         ("0.5,1.5\n0.5,1.5,2.5\n", Error::Ragged { row: 2, expected: 2, found: 3 }),
         ("[[1, 2], [3]]", Error::Ragged { row: 2, expected: 2, found: 1 }),
         ("0.5,oops,1.5\n0.5,1.5,2.5\n", Error::NotANumber { row: 1, column: 2 }),
+        ("about 0.25,0.5,1.5\n", Error::NotANumber { row: 1, column: 1 }),
+        ("０.５\n0.5\n1.5\n", Error::NotANumber { row: 1, column: 1 }),
+        (",1,2\n0.5,0.25,1.5\n", Error::AmbiguousColumn { column: 1 }),
+        ("0,2,3,5,6,7,8,9\n.1,.2,.3,.4,.5,.6,.7,.8\n", Error::AmbiguousRow { row: 1 }),
         ("NA,0.5,1.5\n", Error::NotANumber { row: 1, column: 1 }),
         (",0,1\n0,0.5,\n", Error::NotANumber { row: 2, column: 3 }),
         ("0.5\n\"\"\n1.5\n", Error::NotANumber { row: 2, column: 1 }),

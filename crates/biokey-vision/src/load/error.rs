@@ -1,7 +1,7 @@
 use std::fmt::Display;
 use std::io::ErrorKind;
 
-use image::ImageError;
+use image::error::{ImageError, UnsupportedErrorKind};
 use tiff::TiffError;
 use zune_jpeg::errors::DecodeErrors;
 
@@ -108,7 +108,10 @@ impl From<ImageError> for Fault {
     fn from(error: ImageError) -> Self {
         match error {
             ImageError::IoError(error) => error.into(),
-            ImageError::Unsupported(error) => Self::RareVariant(error.to_string()),
+            ImageError::Unsupported(error) => Self::RareVariant(match error.kind() {
+                UnsupportedErrorKind::GenericFeature(feature) => feature,
+                _ => "its colour space or bit depth".to_owned(),
+            }),
             error => match std::error::Error::source(&error) {
                 Some(cause) => Self::damaged(cause),
                 None => Self::damaged(error),

@@ -22,22 +22,47 @@ pub(super) fn is_heading(
         return Ok(fields.iter().any(|field| is_name(field)));
     }
     // pandas heads its columns 0, 1, 2 and so on, and its index with nothing.
-    let Some(start) = counts_up_from(unnamed()) else { return Ok(false) };
-    let has_fraction = |row: &[&str]| row.iter().any(|f| !is_whole(f) && number(f).is_some());
-    if is_label(fields[0]) || length >= LONG_COUNT || (length > 1 && next.is_some_and(has_fraction))
-    {
+    let Some(mut numbers) = unnamed().map(column_number).collect::<Option<Vec<_>>>() else {
+        return Ok(false);
+    };
+    let is_long = length >= LONG_COUNT;
+    if is_long {
+        numbers.sort_unstable();
+    } else if !unnamed().all(is_whole) {
+        return Ok(false);
+    }
+    let counts = numbers.windows(2).all(|pair| pair[0] + 1 == pair[1]);
+    let rises = numbers.windows(2).all(|pair| pair[0] < pair[1]);
+    let above_fractions = next.is_some_and(|next| next.iter().any(|field| is_fraction(field)));
+    let from_zero = counts && numbers[0] == 0 && next.is_some();
+    if counts && (is_label(fields[0]) || is_long || (length > 1 && above_fractions)) {
         Ok(true)
-    } else if start == 0 && next.is_some_and(|next| length > 1 || has_fraction(next)) {
-        // A lone 0 beside a name is more likely a value than a heading.
-        if fields.len() > length { Ok(false) } else { Err(EmbeddingError::AmbiguousRow { row }) }
+    } else if (rises && is_long && above_fractions)
+        || (from_zero && fields.len() == length && (length > 1 || above_fractions))
+    {
+        Err(EmbeddingError::AmbiguousRow { row })
     } else {
         Ok(false)
     }
 }
 
-fn counts_up_from<'a>(mut fields: impl Iterator<Item = &'a str>) -> Option<u64> {
-    let start = u64::from(fields.next()?.parse::<u32>().ok()?);
-    fields.zip(start + 1..).all(|(field, count)| field.parse() == Ok(count)).then_some(start)
+/// Reads 7, and also the 7.0 that a spreadsheet's number format makes of it.
+fn column_number(field: &str) -> Option<u64> {
+    let value = number(field)?;
+    (f64::from(value as u32) == value).then_some(value as u64)
+}
+
+/// Splits a heading such as `e12` or `12` into its stem and its number.
+fn stem_and_number(heading: &str) -> Option<(&str, u64)> {
+    let stem = heading.trim_end_matches(|c: char| c.is_ascii_digit());
+    match column_number(heading) {
+        Some(number) => Some(("", number)),
+        None => Some((stem, heading[stem.len()..].parse().ok()?)),
+    }
+}
+
+fn is_fraction(field: &str) -> bool {
+    !is_whole(field) && number(field).is_some()
 }
 
 fn is_label(heading: &str) -> bool {
@@ -57,6 +82,8 @@ pub(super) enum Role {
 
 pub(super) struct Columns {
     pub(super) roles: Vec<Role>,
+    /// The columns of values, in the vector's order.
+    pub(super) values: Vec<usize>,
     /// The header numbers the values, which leaves no doubt about them.
     pub(super) numbered: bool,
 }
@@ -78,14 +105,28 @@ impl Columns {
         let width = if header.is_empty() { first_row.len() } else { header.len() };
         let leading = first_row.iter().take_while(|field| is_name(field)).count();
         let trailing = first_row.iter().rev().take_while(|field| is_name(field)).count();
+        let is_no_row_number = |field: &&str| is_fraction(field) && column_number(field).is_none();
         let role = |column: usize| match header.get(column) {
+            // Fractions under no heading may be an index of times, or values that lost theirs.
+            Some(&"") if first_row.get(column).is_some_and(is_no_row_number) => Role::Word,
             Some(heading) if is_label(heading) && width > 1 => Role::Label,
             Some(heading) if numbered && has_number(heading) => Role::Value,
             Some(_) if numbered => Role::Label,
             _ if column < leading || column + trailing >= width => Role::Word,
             _ => Role::Value,
         };
-        Self { roles: (0..width).map(role).collect(), numbered }
+        let roles: Vec<_> = (0..width).map(role).collect();
+        let mut values: Vec<_> =
+            (0..width).filter(|&column| roles[column] == Role::Value).collect();
+
+        // Sorting columns by name gives e0, e1, e10, e11, e2.
+        let key = |&column: &usize| header.get(column).and_then(|heading| stem_and_number(heading));
+        let same_stem =
+            |pair: &[usize]| key(&pair[0]).zip(key(&pair[1])).is_some_and(|(a, b)| a.0 == b.0);
+        if values.windows(2).all(same_stem) {
+            values.sort_by_cached_key(key);
+        }
+        Self { roles, values, numbered }
     }
 }
 

@@ -66,6 +66,9 @@ fn separator(lines: &[&str]) -> char {
         ','
     } else if let Some(mark) = [';', '\t'].into_iter().find(separates) {
         mark
+    } else if !line.contains([',', ' ']) {
+        // One column, whose title may hold spaces and commas.
+        '\t'
     } else if count(',') == 0
         || (count(' ') > 0 && line.split_whitespace().all(|f| has_decimal_comma(f) || is_whole(f)))
     {
@@ -81,6 +84,7 @@ fn separator(lines: &[&str]) -> char {
 /// Reads a number with a decimal point or comma, and a hyphen or a typeset minus.
 pub(super) fn number(field: &str) -> Option<f64> {
     field.parse().ok().or_else(|| {
+        field.find([',', '−'])?;
         let plain = |c| match c {
             ',' => '.',
             '−' => '-',
@@ -101,10 +105,13 @@ pub(super) fn is_whole(field: &str) -> bool {
 /// Whether the field is a word, rather than a number that is missing or mistyped.
 pub(super) fn is_name(field: &str) -> bool {
     let missing = ["na", "n/a", "null", "none", "<na>"];
-    let starts_like_number = field.starts_with(|c: char| c.is_ascii_digit() || "+-−.[".contains(c));
+    let starts_like_number = field.starts_with(|c: char| c.is_numeric() || "+-−.[".contains(c));
+    let ends_like_number =
+        field.rsplit_once('.').is_some_and(|(_, tail)| tail.len() > 1 && is_whole(tail));
     let is_path = field.starts_with("./") || field.starts_with("../");
     let is_spreadsheet_error = field.starts_with('#') && field.ends_with(['!', '?', 'A']);
     (is_path || !starts_like_number)
+        && !ends_like_number
         && !field.is_empty()
         && !is_spreadsheet_error
         && number(field).is_none()

@@ -49,7 +49,7 @@ pub enum EmbeddingError {
         shape: Vec<usize>,
     },
     /// A row's length differs from the header's or the first row's.
-    #[error("row {row} has {found} columns, not {expected}; give every row the same length")]
+    #[error("row {row} has a length of {found}, not {expected}; give every row the same length")]
     Ragged {
         /// The row that differs.
         row: usize,
@@ -79,7 +79,7 @@ pub enum EmbeddingError {
         row: usize,
     },
     /// A row of whole numbers could be a header or values.
-    #[error("row {row} could be a header or values; remove it, or write its values like 0.0")]
+    #[error("row {row} could be a header or values; remove the header, or save as .npy or JSON")]
     AmbiguousRow {
         /// The row.
         row: usize,

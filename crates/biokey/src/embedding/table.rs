@@ -3,10 +3,10 @@
 use biokey_core::Features;
 use csv::StringRecord;
 
-use super::EmbeddingError;
 use super::array::{Shape, room_for};
 use super::columns::{Columns, Role, WholeNumbers, is_heading};
 use super::dialect::{Plain, number};
+use super::{EmbeddingError, MAX_ROWS};
 
 pub(super) fn parse(text: &str) -> Result<Vec<Features>, EmbeddingError> {
     let plain = Plain::new(text)?;
@@ -20,16 +20,18 @@ pub(super) fn parse(text: &str) -> Result<Vec<Features>, EmbeddingError> {
         }
         header = record;
     };
-    let Columns { roles, numbered } = Columns::new(&fields(&header), &fields(&first.1));
-    let value_columns: Vec<usize> = (0..roles.len()).filter(|&c| roles[c] == Role::Value).collect();
+    if plain.line_numbers.iter().filter(|&&row| row >= first.0).count() > MAX_ROWS {
+        return Err(EmbeddingError::TooManyRows);
+    }
+    let columns = Columns::new(&fields(&header), &fields(&first.1));
 
     let mut values = room_for(&plain.text);
     let mut rows = Vec::new();
     let mut whole_numbers = WholeNumbers::default();
     let (mut points, mut commas) = (false, false);
     for (row, record) in std::iter::once(first).chain(records) {
-        let cells = value_cells(row, &record, &roles)?;
-        for (cell, column) in cells.iter().zip(&value_columns) {
+        let cells = value_cells(row, &record, &columns)?;
+        for (cell, column) in cells.iter().zip(&columns.values) {
             let missing = EmbeddingError::NotANumber { row, column: column + 1 };
             let value = number(cell).ok_or(missing)? as f32;
             if !value.is_finite() {
@@ -45,11 +47,13 @@ pub(super) fn parse(text: &str) -> Result<Vec<Features>, EmbeddingError> {
         rows.push(row);
     }
 
-    let skip = match value_columns[..] {
-        [first, .., last] if !numbered => whole_numbers.are_row_numbers(first + 1, last + 1)?,
+    let skip = match columns.values[..] {
+        [first, .., last] if !columns.numbered => {
+            whole_numbers.are_row_numbers(first + 1, last + 1)?
+        }
         _ => false,
     };
-    let (width, skip) = (value_columns.len(), usize::from(skip));
+    let (width, skip) = (columns.values.len(), usize::from(skip));
     let shape = Shape::new(&[rows.len(), width - skip])?;
     let step = if width - skip == 1 { width } else { 1 };
     shape.collect(|row, column| values[row * width + skip + column * step], |row| rows[row])
@@ -75,26 +79,21 @@ fn fields(record: &StringRecord) -> Vec<&str> {
     fields
 }
 
+/// The cells that hold values, once the row is known to fit the columns.
 fn value_cells<'a>(
     row: usize,
     record: &'a StringRecord,
-    roles: &[Role],
+    columns: &Columns,
 ) -> Result<Vec<&'a str>, EmbeddingError> {
-    let mut cells = fields(record);
+    let (mut cells, expected) = (fields(record), columns.roles.len());
     // A label at the end may be empty.
-    cells.resize(cells.len().max(roles.len().min(record.len())), "");
-    if cells.len() != roles.len() {
-        return Err(EmbeddingError::Ragged { row, expected: roles.len(), found: cells.len() });
+    cells.resize(cells.len().max(expected.min(record.len())), "");
+    if cells.len() != expected {
+        return Err(EmbeddingError::Ragged { row, expected, found: cells.len() });
     }
-    let mut values = Vec::with_capacity(cells.len());
-    for (column, (cell, role)) in (1..).zip(cells.into_iter().zip(roles)) {
-        match role {
-            Role::Value => values.push(cell),
-            Role::Word if number(cell).is_some() => {
-                return Err(EmbeddingError::AmbiguousColumn { column });
-            }
-            Role::Word | Role::Label => {}
-        }
+    let is_misplaced = |(cell, role): (&&str, &Role)| *role == Role::Word && number(cell).is_some();
+    match cells.iter().zip(&columns.roles).position(is_misplaced) {
+        Some(column) => Err(EmbeddingError::AmbiguousColumn { column: column + 1 }),
+        None => Ok(columns.values.iter().map(|&column| cells[column]).collect()),
     }
-    Ok(values)
 }
