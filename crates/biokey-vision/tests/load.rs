@@ -115,9 +115,9 @@ fn files_from_other_programs_give_the_picture() {
 
 #[test]
 fn all_eight_orientations_are_undone() {
-    // Taller than the band in which rows are turned.
-    let colour = RgbImage::from_fn(37, 71, |x, y| Rgb([6 * x as u8, 3 * y as u8, 99]));
-    let grey = GrayImage::from_fn(37, 71, |x, y| Luma([(4 * x + y) as u8]));
+    // Larger than the tiles in which it is turned.
+    let colour = RgbImage::from_fn(131, 141, |x, y| Rgb([x as u8, y as u8, 99]));
+    let grey = GrayImage::from_fn(131, 141, |x, y| Luma([(x + y / 2) as u8]));
     for stored in [DynamicImage::from(colour), grey.into()] {
         for code in 1..=8 {
             let mut expected = stored.clone();
@@ -138,8 +138,8 @@ fn all_eight_orientations_are_undone() {
 
             let mut files = vec![png, late_png, webp, prefixed_webp];
             if let Some(grey) = stored.as_luma8() {
-                let size = [(256, 37), (257, 71), (258, 8), (262, 1)];
-                let strip = [(273, 98), (274, code.into()), (279, 37 * 71)];
+                let size = [(256, 131), (257, 141), (258, 8), (262, 1)];
+                let strip = [(273, 98), (274, code.into()), (279, 131 * 141)];
                 files.push([directory(&[&size[..], &strip].concat()), grey.to_vec()].concat());
             }
             files.iter().for_each(|file| assert_eq!(load(file).unwrap(), expected, "{code}"));

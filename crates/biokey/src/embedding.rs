@@ -52,6 +52,7 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Features>, EmbeddingError> {
     if bytes.starts_with(npy::MAGIC) {
         return npy::parse(bytes);
     }
+    refuse_other_formats(&bytes[..bytes.len().min(4096)])?;
     let decoded;
     let text = match encoding_rs::UTF_8.decode(bytes).0 {
         Cow::Borrowed(text) => text,
@@ -60,7 +61,6 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Features>, EmbeddingError> {
             decoded.as_str()
         }
     };
-    refuse_other_formats(bytes, text)?;
     // Each byte that is not UTF-8 has grown to three.
     if text.len() > MAX_BYTES {
         return Err(EmbeddingError::TooManyBytes);
@@ -68,20 +68,21 @@ pub fn parse(bytes: &[u8]) -> Result<Vec<Features>, EmbeddingError> {
     if text.trim_start().starts_with(['[', '{']) { json::parse(text) } else { table::parse(text) }
 }
 
-fn refuse_other_formats(bytes: &[u8], text: &str) -> Result<(), EmbeddingError> {
+fn refuse_other_formats(head: &[u8]) -> Result<(), EmbeddingError> {
     // A PNM image can be all text, and would pass for a table under a title.
-    if matches!(bytes, [b'P', b'1'..=b'7', b'\n' | b'\r' | b' ', ..]) {
+    if matches!(head, [b'P', b'1'..=b'7', b'\n' | b'\r' | b' ', ..]) {
         return Err(EmbeddingError::Image);
     }
+    let text = Zeroizing::new(encoding_rs::UTF_8.decode(head).0.into_owned());
     let is_binary = |c: char| c < ' ' && !c.is_ascii_whitespace();
-    if !text.chars().take(4096).any(is_binary) && !text.starts_with("%PDF") {
+    if !text.contains(is_binary) && !text.starts_with("%PDF") {
         return Ok(());
     }
-    Err(match infer::get(&bytes[..bytes.len().min(4096)]) {
+    Err(match infer::get(head) {
         Some(kind) if kind.matcher_type() == infer::MatcherType::Image => EmbeddingError::Image,
         Some(kind) if kind.extension() == "zip" => other_format("a ZIP archive (.npz, .pt, .xlsx)"),
         Some(kind) => other_format(&kind.extension().to_uppercase()),
-        None if matches!(bytes, [0x80, 2..=5, ..]) => other_format("a Python pickle"),
+        None if matches!(head, [0x80, 2..=5, ..]) => other_format("a Python pickle"),
         None => other_format("binary data of an unknown kind"),
     })
 }

@@ -7,7 +7,7 @@ pub(super) fn from_exif(exif: &[u8]) -> Orientation {
     Orientation::from_exif_chunk(exif).unwrap_or(Orientation::NoTransforms)
 }
 
-/// Does what `DynamicImage::apply_orientation` does, several times as fast on a large photo.
+/// Does what `DynamicImage::apply_orientation` does, but faster on a large photo.
 pub(super) fn upright(mut image: DynamicImage, orientation: Orientation) -> DynamicImage {
     match &mut image {
         DynamicImage::ImageLuma8(grey) => turn::<_, 1>(grey, orientation),
@@ -46,8 +46,8 @@ fn transpose<P: Pixel<Subpixel = u8>, const N: usize>(
     from_right: bool,
     from_bottom: bool,
 ) -> ImageBuffer<P, Vec<u8>> {
-    // A band of source rows stays in the cache while its columns are copied one by one.
-    const BAND: usize = 64;
+    // Both sides of a square of this size stay in the cache while it is copied.
+    const TILE: usize = 128;
     let (width, height) = (image.width() as usize, image.height() as usize);
     let mut turned = ImageBuffer::new(image.height(), image.width());
     let target = turned.as_chunks_mut::<N>().0;
@@ -55,10 +55,12 @@ fn transpose<P: Pixel<Subpixel = u8>, const N: usize>(
     if from_bottom {
         rows.reverse();
     }
-    for (index, band) in rows.chunks(BAND).enumerate() {
-        for (y, line) in target.chunks_exact_mut(height).enumerate() {
-            let x = if from_right { width - 1 - y } else { y };
-            line[index * BAND..].iter_mut().zip(band).for_each(|(pixel, row)| *pixel = row[x]);
+    for (top, lines) in (0..).step_by(TILE).zip(target.chunks_mut(TILE * height)) {
+        for (left, band) in (0..).step_by(TILE).zip(rows.chunks(TILE)) {
+            for (y, line) in (top..).zip(lines.chunks_exact_mut(height)) {
+                let x = if from_right { width - 1 - y } else { y };
+                line[left..].iter_mut().zip(band).for_each(|(pixel, row)| *pixel = row[x]);
+            }
         }
     }
     turned
