@@ -18,7 +18,9 @@ fn main() -> Result<()> {
             let ours = fastest(|| Ok(biokey_vision::load(&file)?))?;
             let theirs = fastest(|| load_with_image_crate(&file))?;
             let megabytes = file.len() as f64 / 1e6;
-            println!("{width}x{height}, {megabytes:.1} MB, {pose}: {ours:.0?} (image: {theirs:.0?})");
+            println!(
+                "{width}x{height}, {megabytes:.1} MB, {pose}: {ours:.0?} (image: {theirs:.0?})"
+            );
         }
     }
     Ok(())
