@@ -1,0 +1,15 @@
+//! The groups of options that several commands share.
+
+mod captures;
+mod extras;
+mod factor;
+mod point;
+mod unlock;
+
+pub(crate) use self::{
+    captures::CaptureOptions,
+    extras::{Extras, Trait},
+    factor::FactorOptions,
+    point::PointOptions,
+    unlock::{UnlockOptions, recover},
+};

@@ -1,0 +1,117 @@
+//! The options that shape features, and the modality that they make.
+
+use std::path::PathBuf;
+
+use biokey::{
+    FaceModel, Modality,
+    face_model::{Engine, Progress},
+};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::{
+    failure::{Failure, Result},
+};
+
+/// What is captured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Trait {
+    Face,
+    Iris,
+    Fingerprint,
+    Vein,
+    Embedding,
+}
+
+impl Trait {
+    /// Its option, and its modality's name in a record.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Face => "face",
+            Self::Iris => "iris",
+            Self::Fingerprint => "fingerprint",
+            Self::Vein => "vein",
+            Self::Embedding => "embedding",
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Features")]
+pub(crate) struct Extras {
+    /// The face images are aligned crops already: run no detector
+    #[arg(long)]
+    cropped: bool,
+
+    /// A folder with a model.toml and its networks [default: download SFace once]
+    #[arg(long, value_name = "DIR", env = "BIOKEY_FACE_MODEL")]
+    face_model: Option<PathBuf>,
+
+    /// What runs the networks; a record made with one opens with the other
+    #[arg(long, value_enum, default_value_t, env = "BIOKEY_ENGINE")]
+    engine: EngineName,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum EngineName {
+    #[default]
+    Rten,
+    Onnxruntime,
+}
+
+impl Extras {
+    /// The modality for one person's own captures.
+    pub(crate) fn modality(&self, kind: Trait) -> Result<Modality> {
+        self.modality_with(kind, |model| model)
+    }
+
+    /// The modality, with a last say in how the face model is set.
+    pub(crate) fn modality_with(
+        &self,
+        kind: Trait,
+        adjust: fn(FaceModel) -> FaceModel,
+    ) -> Result<Modality> {
+        let modality = match kind {
+            Trait::Face => Modality::face(adjust(self.face_model()?)),
+            Trait::Iris => Modality::iris(),
+            Trait::Embedding => Modality::embedding(),
+            Trait::Fingerprint | Trait::Vein => {
+                return Err(Failure::new(format_args!(
+                    "the soft key cannot serve --{} well; use --face, --iris or --embedding",
+                    kind.name()
+                )));
+            }
+        };
+        Ok(modality)
+    }
+
+    fn face_model(&self) -> Result<FaceModel> {
+        let engine = match self.engine {
+            EngineName::Rten => Engine::Rten,
+            #[cfg(feature = "onnxruntime")]
+            EngineName::Onnxruntime => Engine::OnnxRuntime,
+            #[cfg(not(feature = "onnxruntime"))]
+            EngineName::Onnxruntime => {
+                let advice =
+                    "this build has no ONNX Runtime; install it with `--features onnxruntime`";
+                return Err(Failure::new(advice));
+            }
+        };
+        let model = match &self.face_model {
+            Some(folder) => FaceModel::from_dir(folder, engine)?,
+            None => download(engine)?,
+        };
+        Ok(if self.cropped { model.cropped() } else { model })
+    }
+}
+
+fn download(engine: Engine) -> Result<FaceModel> {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes}")?;
+    let bar = ProgressBar::no_length().with_style(style);
+    let model = FaceModel::from_hub(engine, |Progress { file, received, total, .. }| {
+        bar.set_message(file.to_owned());
+        bar.set_length(total.unwrap_or(received));
+        bar.set_position(received);
+    });
+    bar.finish_and_clear();
+    Ok(model?)
+}

@@ -1,0 +1,13 @@
+//! The command, run as people run it. One program for all modules, since each is slow to link.
+
+mod crypt;
+mod enrolment;
+mod files;
+mod photos;
+mod recovery;
+mod sandbox;
+
+#[test]
+fn output_matches_the_snapshots() {
+    trycmd::TestCases::new().case("tests/snapshots/*.trycmd");
+}
