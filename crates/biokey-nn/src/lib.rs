@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+pub mod backbone;
 mod engine;
 #[cfg(feature = "download")]
 mod hub;
