@@ -5,6 +5,7 @@ mod csv;
 mod dataset;
 mod error;
 mod identification;
+mod layer_search;
 #[cfg(feature = "nist")]
 pub mod nist;
 mod people;
@@ -21,6 +22,7 @@ pub use csv::ScoreFile;
 pub use dataset::{Capture, Dataset, Subject};
 pub use error::{CsvError, Error};
 pub use identification::Cmc;
+pub use layer_search::LayerSearch;
 pub use people::{person_folds, split_people};
 pub use protocol::{Enrolment, Protocol, Round};
 pub use rate::Rate;
