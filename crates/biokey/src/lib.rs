@@ -2,6 +2,7 @@
 
 #[cfg(feature = "age")]
 pub mod age;
+pub mod backbone;
 mod capture;
 mod codes;
 pub mod embedding;
