@@ -24,6 +24,7 @@ mod plane;
 mod rates;
 mod segmentation;
 mod sheet;
+mod strip;
 
 use biokey_core::{Basis, Cosine, Extractor, ExtractorId, FalseMatchRate, OperatingPoint, Probe};
 use image::{DynamicImage, RgbImage};
