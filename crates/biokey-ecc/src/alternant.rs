@@ -150,7 +150,7 @@ impl<P: Plane> Tables<P> {
         self.fft.evaluate(values, t + 1, &mut spare[0]);
         // Reversal makes zero a root whenever there are fewer than t errors. It is an error's
         // location only if the locator's degree falls short of the recurrence's length.
-        values[0][0].words_mut()[0] |= self.has_term(locator, length) & 1;
+        values[0][0].words_mut()[0] |= self.has_term(locator, length);
         let mut flipped = 0;
         for b in 0..blocks {
             let support = nonzero(field, &multipliers[b]);
@@ -181,7 +181,7 @@ impl<P: Plane> Tables<P> {
         }
     }
 
-    /// A mask that says whether the locator has a term of the secret `degree`.
+    /// 1 if the locator has a term of the secret `degree`.
     #[inline(always)]
     fn has_term(&self, locator: &[Block<P>], degree: usize) -> u64 {
         let mut found = 0;
@@ -190,7 +190,8 @@ impl<P: Plane> Tables<P> {
                 found |= word & mask(b * P::LANES / 64 + i == degree / 64);
             }
         }
-        mask(found >> (degree % 64) & 1 == 1)
+        // The barrier rules out x86's bit test, which valgrind takes for a memory access.
+        core::hint::black_box(found >> (degree % 64)) & 1
     }
 }
 

@@ -37,7 +37,7 @@ type Word = Words<1>;
 /// **Bit order.** The codeword is the data and then the parity, each byte from its most significant
 /// bit. Unused low bits of the last parity byte are written as zeros, and ignored when read.
 ///
-/// **RAM.** The value takes 16·`T` bytes and three words. [`Self::correct`] needs under 2 KiB of
+/// **RAM.** The value takes 16·`T` bytes and three words. [`Self::correct`] needs about 2 KiB of
 /// stack for `T` up to 31, 3 KiB up to 127, and 7 KiB up to 511, which is the largest `T`.
 ///
 /// Encoding and correcting are constant time, except that a failure takes longer than a success.
