@@ -1,67 +1,73 @@
+use std::ops::RangeInclusive;
+
 use biokey_core::{Basis, Cosine, FalseMatchRate, OperatingPoint};
 
 /// The cosine at which strangers match at each rate, in one feature space.
 ///
 /// The answers allow for the number of captures in the template and for a decoder's soft edge.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Thresholds(Table);
+pub struct Thresholds(Known);
 
 #[derive(Clone, Debug, PartialEq)]
-enum Table {
-    Unmeasured(Cosine),
-    /// At least one row; rates fall and cosines rise.
-    Rates {
-        rows: Vec<Row>,
-        captures: usize,
-    },
+enum Known {
+    Threshold(Cosine),
+    Table(Table),
 }
 
-type Row = (FalseMatchRate, Cosine, Basis);
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Table {
+    /// At least one; rates fall and cosines rise.
+    pub(crate) rows: Vec<Row>,
+    /// How many captures the templates had when the rows were measured.
+    pub(crate) captures: usize,
+    /// The share of one capture's variance that averaging removes, as strangers' scores show it.
+    pub(crate) noise: f32,
+}
 
+pub(crate) type Row = (FalseMatchRate, Cosine, Basis);
+
+/// Bounds on a table's `noise` where it is not measured. FaceNet's lies between them.
+const LEAST_NOISE: f32 = 0.08;
+pub(crate) const USUAL_NOISE: f32 = 0.17;
+pub(crate) const NOISE_RANGE: RangeInclusive<f32> = USUAL_NOISE..=0.95;
+/// The standard deviation of the cosine at which a decoder starts to succeed.
+const SOFT_EDGE: f64 = 0.015;
 /// Beyond the table, the curve is this much steeper than within it.
 const EXTRAPOLATION_MARGIN: f64 = 1.25;
-/// Added to the Fisher transform of each threshold.
-const ALLOWANCE: f64 = 0.008;
+pub(crate) const DECADES: [f64; 9] = [1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9];
 
 impl Thresholds {
     /// The rate for those who ask for none: 1 in 10,000.
     pub const DEFAULT_RATE: FalseMatchRate = known_rate(1e-4);
-    /// The lowest rate to which a table is extrapolated: 1e-9.
-    pub const MIN_RATE: FalseMatchRate = known_rate(1e-9);
 
     /// A table, in any order, for the plain cosine of a probe to the mean of `captures` captures.
     pub fn new(
         rows: impl IntoIterator<Item = (FalseMatchRate, Cosine, Basis)>,
         captures: usize,
     ) -> Result<Self, ThresholdError> {
-        let mut rows: Vec<Row> = rows.into_iter().collect();
-        rows.sort_by(|a, b| b.0.get().total_cmp(&a.0.get()));
-        let ordered = rows.is_sorted_by(|a, b| a.0 > b.0 && a.1 < b.1);
-        let in_range = rows.iter().all(|row| row.1.get() > 0.0 && row.1.get() < 1.0);
-        if rows.is_empty() || !ordered || !in_range {
-            return Err(ThresholdError::Table);
-        }
-        if captures == 0 {
-            return Err(ThresholdError::NoCaptures);
-        }
-        Ok(Self(Table::Rates { rows, captures }))
+        Table::new(rows.into_iter().collect(), captures, USUAL_NOISE).map(Self::from_table)
+    }
+
+    pub(crate) fn from_table(table: Table) -> Self {
+        Self(Known::Table(table))
     }
 
     /// One threshold, whose rate nobody has measured.
     pub fn unmeasured(threshold: Cosine) -> Self {
-        Self(Table::Unmeasured(threshold))
+        Self(Known::Threshold(threshold))
     }
 
     /// The point for [`DEFAULT_RATE`](Self::DEFAULT_RATE), or else the unmeasured threshold.
     pub fn default_point(&self, captures: usize) -> Result<OperatingPoint, ThresholdError> {
         match self.0 {
-            Table::Unmeasured(threshold) => Ok(OperatingPoint { threshold, rate: None }),
-            Table::Rates { .. } => self.operating_point(Self::DEFAULT_RATE, captures),
+            Known::Threshold(threshold) => Ok(OperatingPoint { threshold, rate: None }),
+            Known::Table(_) => self.operating_point(Self::DEFAULT_RATE, captures),
         }
     }
 
     /// The threshold at which strangers match the mean of `captures` captures at `rate` or less.
     ///
+    /// Below a table of several rows, down to 1e-9, it is extrapolated.
     /// A rate above the table's highest gets that row's threshold, and the point states its rate.
     pub fn operating_point(
         &self,
@@ -98,41 +104,75 @@ impl Thresholds {
         Some((FalseMatchRate::new((-depth * depth / 2.0).exp()).ok()?, b.basis))
     }
 
-    /// The rows as they hold for `captures`, and one more at `MIN_RATE` if they show a slope.
     fn knots(&self, captures: usize) -> Result<Vec<Knot>, ThresholdError> {
-        let Table::Rates { rows, captures: reference } = &self.0 else {
-            return Err(ThresholdError::NotMeasured);
-        };
+        match &self.0 {
+            Known::Threshold(_) => Err(ThresholdError::NotMeasured),
+            Known::Table(_) if captures == 0 => Err(ThresholdError::NoCaptures),
+            Known::Table(table) => Ok(table.knots(captures)),
+        }
+    }
+}
+
+impl Table {
+    pub(crate) fn new(
+        mut rows: Vec<Row>,
+        captures: usize,
+        noise: f32,
+    ) -> Result<Self, ThresholdError> {
+        rows.sort_by(|a, b| b.0.get().total_cmp(&a.0.get()));
+        let ordered = rows.is_sorted_by(|a, b| a.0 > b.0 && a.1 < b.1);
+        let in_range = rows.iter().all(|row| row.1.get() > 0.0 && row.1.get() < 1.0);
+        if rows.is_empty() || !ordered || !in_range || !NOISE_RANGE.contains(&noise) {
+            return Err(ThresholdError::Table);
+        }
         if captures == 0 {
             return Err(ThresholdError::NoCaptures);
         }
-        let gain = spread(captures) / spread(*reference);
+        Ok(Self { rows, captures, noise })
+    }
+
+    /// The rows as they hold for `captures`, and more down to 1e-9 if they show a slope.
+    fn knots(&self, captures: usize) -> Vec<Knot> {
+        // Less noise in the template stretches strangers' scores. Either way, err on the high side.
+        let noise = f64::from(if captures < self.captures { LEAST_NOISE } else { self.noise });
+        let variance = |captures| 1.0 - noise + noise / captures as f64;
+        let gain = (variance(self.captures) / variance(captures)).sqrt();
         let knot = |&(rate, cosine, basis): &Row| Knot {
             rate,
-            z: gain * f64::from(cosine.get()).atanh() + ALLOWANCE,
+            z: gain * f64::from(cosine.get()).atanh(),
             basis,
         };
-        let mut knots: Vec<Knot> = rows.iter().map(knot).collect();
-        if let [first, .., last] = &knots[..]
-            && last.rate > Self::MIN_RATE
-        {
-            let slope = (last.z - first.z) / (depth(last.rate) - depth(first.rate));
-            let rise = EXTRAPOLATION_MARGIN * slope * (depth(Self::MIN_RATE) - depth(last.rate));
-            knots.push(Knot { rate: Self::MIN_RATE, z: last.z + rise, basis: Basis::Extrapolated });
+        let mut knots: Vec<Knot> = self.rows.iter().map(knot).collect();
+        extrapolate(&mut knots);
+        for knot in &mut knots {
+            // The decoder's noise is independent of the score, so their variances add.
+            let cosine = knot.z.tanh().hypot(SOFT_EDGE * depth(knot.rate));
+            knot.z = cosine.min(1.0 - 1e-7).atanh();
         }
-        Ok(knots)
+        knots
     }
 }
 
 /// A point of the curve. `z` is the Fisher transform of the threshold, `atanh(cosine)`.
+#[derive(Clone, Copy)]
 struct Knot {
     rate: FalseMatchRate,
     z: f64,
     basis: Basis,
 }
 
-fn spread(captures: usize) -> f64 {
-    (1.0 - 0.1 + 0.1 / captures as f64).sqrt().recip()
+/// Continues the steepest chord that ends at the last knot and spans a decade, or the whole table.
+fn extrapolate(knots: &mut Vec<Knot>) {
+    let [first, .., last] = knots[..] else { return };
+    let slope = |from: &Knot| (last.z - from.z) / (depth(last.rate) - depth(from.rate));
+    let far = knots.iter().filter(|knot| knot.rate.get() > 9.0 * last.rate.get());
+    let slope = EXTRAPOLATION_MARGIN * far.map(slope).fold(slope(&first), f64::max);
+    let lower = DECADES.into_iter().map(known_rate).filter(|&rate| rate < last.rate);
+    knots.extend(lower.map(|rate| Knot {
+        rate,
+        z: last.z + slope * (depth(rate) - depth(last.rate)),
+        basis: Basis::Extrapolated,
+    }));
 }
 
 /// The quantiles of a Gaussian tail are close to linear in this.
@@ -144,7 +184,7 @@ fn interpolate(x: f64, [x0, x1]: [f64; 2], [y0, y1]: [f64; 2]) -> f64 {
     if x == x1 { y1 } else { y0 + (y1 - y0) * (x - x0) / (x1 - x0) }
 }
 
-const fn known_rate(fraction: f64) -> FalseMatchRate {
+pub(crate) const fn known_rate(fraction: f64) -> FalseMatchRate {
     match FalseMatchRate::new(fraction) {
         Ok(rate) => rate,
         Err(_) => panic!("a constant rate lies between 0 and 1"),
