@@ -31,6 +31,8 @@ pub struct Crop {
     /// Where the eyes, the nose tip and the mouth corners go, each pair from the picture's left to
     /// its right. The centre of the first pixel is (0, 0).
     pub landmarks: [[f32; 2]; 5],
+    /// What is brought to those places.
+    pub framing: Framing,
 }
 
 impl Crop {
@@ -58,6 +60,16 @@ pub enum Channels {
     Rgb,
     /// Blue, green, red.
     Bgr,
+}
+
+/// How a crop is placed. The two agree on a frontal face; follow the embedder's training.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Framing {
+    /// The landmarks set the tilt, and the detector's box the centre and scale, so that a turned
+    /// head stays whole and central. For networks trained on boxes, such as FaceNet.
+    Head,
+    /// The landmarks set all three, by least squares. For SFace, ArcFace and their kin.
+    Landmarks,
 }
 
 /// Finds the face in an upright photo, aligns it and embeds it. Clones share the networks.
@@ -103,7 +115,11 @@ impl FaceExtractor {
             Affine::scaling(photo.size().map(|length| length / side as f32))
         } else {
             let face = locate(&*self.detector, &photo, self.crowd)?;
-            Affine::fit(&self.crop.landmarks.map(|point| point.map(|x| x + 0.5)), &face.landmarks)
+            let landmarks = match self.crop.framing {
+                Framing::Head => face.frontal_landmarks(),
+                Framing::Landmarks => face.landmarks,
+            };
+            Affine::fit(&self.crop.landmarks.map(|point| point.map(|x| x + 0.5)), &landmarks)
         };
         let view = photo.view(to_photo, [side, side], Purpose::Embedding);
         if view.is_blank() { Err(FaceError::Blank) } else { Ok(view) }

@@ -5,7 +5,7 @@ use biokey_core::{Inference, InferenceError};
 
 use super::{
     FaceError,
-    geometry::{Affine, Point, distance},
+    geometry::{Affine, distance},
     warp::{Photo, Purpose},
     yunet::{Face, MAX_STRIDE, detect},
 };
@@ -45,8 +45,6 @@ const CLOSE_FACE: f32 = 72.0;
 const CONFIRMED: f32 = 0.7;
 /// A face under this share of the largest one's size is a bystander's.
 const SIMILAR_SIZE: f32 = 0.6;
-/// Landmarks in a frontal face, up to a similarity.
-const UPRIGHT: [Point; 5] = [[-18.0, 0.0], [18.0, 0.0], [0.0, 20.0], [-15.0, 41.0], [15.0, 41.0]];
 
 pub(super) fn locate(
     detector: &dyn Inference,
@@ -125,15 +123,14 @@ fn confirm(
     photo: &Photo<'_>,
     mut face: Face,
 ) -> Result<Option<Face>, InferenceError> {
-    let roll = |face: &Face| Affine::fit(&UPRIGHT, &face.landmarks).angle();
     for _ in 0..4 {
         let middle = [CLOSE_SIDE as f32 / 2.0; 2];
-        let to_photo = Affine::similarity(middle, face.centre, face.size / CLOSE_FACE, roll(&face));
+        let to_photo = Affine::similarity(middle, face.centre, face.size / CLOSE_FACE, face.roll());
         let found = detect(detector, photo, to_photo, [CLOSE_SIDE; 2])?;
         let Some(closer) = found.into_iter().find(|found| found.overlaps(&face)) else {
             return Ok(None);
         };
-        let settled = (roll(&closer) - roll(&face)).abs() < 5f32.to_radians()
+        let settled = (closer.roll() - face.roll()).abs() < 5f32.to_radians()
             && (0.8..1.25).contains(&(closer.size / face.size));
         face = closer;
         if settled {

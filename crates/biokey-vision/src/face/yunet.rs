@@ -19,6 +19,9 @@ const OUTPUTS: [[&str; 4]; 3] = [
 /// The values that each of a grid's outputs has for a cell.
 const WIDTHS: [usize; 4] = [1, 1, 4, 10];
 const MIN_SCORE: f32 = 0.4;
+/// Where a frontal face has its landmarks, in units of its size from the centre of its box.
+const FRONTAL: [Point; 5] =
+    [[-0.185, -0.143], [0.185, -0.143], [0.0, 0.068], [-0.153, 0.284], [0.153, 0.284]];
 
 /// A detection, in the photo's coordinates.
 #[derive(Clone, Copy)]
@@ -31,6 +34,17 @@ pub(super) struct Face {
 }
 
 impl Face {
+    /// The head's tilt, in radians.
+    pub(super) fn roll(&self) -> f32 {
+        Affine::fit(&FRONTAL, &self.landmarks).angle()
+    }
+
+    /// Where the landmarks would be if this head faced the camera.
+    pub(super) fn frontal_landmarks(&self) -> [Point; 5] {
+        let to_photo = Affine::similarity([0.0; 2], self.centre, self.size, self.roll());
+        FRONTAL.map(|point| to_photo.apply(point))
+    }
+
     pub(super) fn overlaps(&self, other: &Self) -> bool {
         distance(self.centre, other.centre) < 0.45 * self.size.max(other.size)
     }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use biokey_core::{Basis, Cosine, FalseMatchRate};
 use biokey_fusion::Thresholds;
 use biokey_nn::ModelFile;
-use biokey_vision::face::{Channels, Crop};
+use biokey_vision::face::{Channels, Crop, Framing};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
@@ -41,23 +41,28 @@ impl Description {
             "bgr" => Channels::Bgr,
             _ => return Err(invalid("channels must be \"rgb\" or \"bgr\"")),
         };
+        let framing = match embedder.framing.as_deref() {
+            None | Some("head") => Framing::Head,
+            Some("landmarks") => Framing::Landmarks,
+            _ => return Err(invalid("framing must be \"head\" or \"landmarks\"")),
+        };
         Ok(Self {
             name,
             detector: ModelFile::new(&detector.file, &detector.sha256).map_err(invalid)?,
             embedder: ModelFile::new(&embedder.file, &embedder.sha256).map_err(invalid)?,
-            crop: Crop { size, channels, mean, std, landmarks },
+            crop: Crop { size, channels, mean, std, landmarks, framing },
             thresholds: table(&thresholds)?,
         })
     }
 
     /// Covers all that changes the features, and nothing else. Records depend on this layout.
     pub(super) fn digest(&self) -> [u8; 32] {
-        let Crop { size, channels, mean, std, landmarks } = self.crop;
+        let Crop { size, channels, mean, std, landmarks, framing } = self.crop;
         let mut hash = Sha256::new_with_prefix("biokey face model 1");
         hash.update(self.detector.sha256());
         hash.update(self.embedder.sha256());
         hash.update((size as u64).to_le_bytes());
-        hash.update([u8::from(channels == Channels::Bgr)]);
+        hash.update([u8::from(channels == Channels::Bgr), u8::from(framing == Framing::Head)]);
         for value in [mean, std].iter().chain(landmarks.as_flattened()) {
             hash.update(value.to_le_bytes());
         }
@@ -113,6 +118,7 @@ struct Embedder {
     mean: f32,
     std: f32,
     landmarks: [[f32; 2]; 5],
+    framing: Option<String>,
 }
 
 #[derive(Deserialize)]
