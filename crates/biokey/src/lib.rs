@@ -21,7 +21,7 @@ pub use biokey_commit::{
 pub use biokey_core::{
     Basis, Code, Cosine, Extractor, ExtractorId, FalseMatchRate, Features, OperatingPoint, Probe,
 };
-pub use biokey_fusion::{ThresholdError, Thresholds};
+pub use biokey_fusion::{Calibration, ThresholdError, Thresholds};
 pub use biokey_vision as vision;
 pub use image;
 

@@ -8,9 +8,10 @@ use std::{error::Error, fmt, sync::Arc};
 
 use biokey_commit::Record;
 use biokey_core::{Cosine, Extractor, ExtractorId, FalseMatchRate, OperatingPoint, Probe};
-use biokey_fusion::Thresholds;
+use biokey_fusion::{Calibration, Thresholds};
 use biokey_vision::iris::IrisExtractor;
 use image::DynamicImage;
+use sha2::{Digest, Sha256};
 
 pub use self::{
     rates::PointError,
@@ -40,6 +41,7 @@ pub struct Modality {
     id: ExtractorId,
     /// `None` where the captures are features already.
     extract: Option<Arc<Extract>>,
+    calibration: Option<Arc<Calibration>>,
     space: Arc<Space>,
     rates: Rates,
     request: Request,
@@ -99,7 +101,22 @@ impl Modality {
     pub fn external(name: &str, id: ExtractorId) -> Self {
         let space = Arc::new(Space::new(name, &id, None));
         let (rates, request) = (Rates::Unknown, Request::Default);
-        Self { id, extract: None, space, rates, request }
+        Self { id, extract: None, calibration: None, space, rates, request }
+    }
+
+    /// Centres and whitens the features, and takes its thresholds from the calibration. A record
+    /// made with a calibration needs the same one to open.
+    pub fn with_calibration(self, calibration: Calibration) -> Result<Self, Mismatch> {
+        if *calibration.extractor() != self.id {
+            return Err(Mismatch::Calibration);
+        }
+        let digest = Sha256::digest(calibration.to_bytes()).into();
+        Ok(Self {
+            space: Arc::new(Space::new(self.name(), &self.id, Some(digest))),
+            rates: Rates::Table(calibration.thresholds().clone()),
+            calibration: Some(Arc::new(calibration)),
+            ..self
+        })
     }
 
     /// States which cosine goes with which false-match rate.
@@ -161,8 +178,14 @@ impl Modality {
             (Capture::Features(probe), None) => Ok(probe.clone()),
             _ => return Err(CaptureError::Kind(self.capture_kind())),
         };
-        let probe = probe.map_err(CaptureError::Refused)?;
+        let probe = probe.and_then(|probe| self.calibrate(probe)).map_err(CaptureError::Refused)?;
         Ok(Reading { space: Arc::clone(&self.space), probe })
+    }
+
+    fn calibrate(&self, probe: Probe) -> Result<Probe, Refusal> {
+        let Some(calibration) = &self.calibration else { return Ok(probe) };
+        let calibrated = probe.alternatives().iter().map(|features| calibration.apply(features));
+        Ok(Probe::new(calibrated.collect::<Result<_, _>>()?)?)
     }
 }
 

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use biokey::{
-    FaceModel, Modality,
+    Calibration, FaceModel, Modality,
     face_model::{Engine, Progress},
 };
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{
-    failure::{Failure, Result},
+    failure::{At, Failure, Result},
+    files,
 };
 
 /// What is captured.
@@ -38,6 +39,10 @@ impl Trait {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Features")]
 pub(crate) struct Extras {
+    /// A file from `biokey calibrate`; a record made with it needs it to open
+    #[arg(long, value_name = "FILE")]
+    pub(crate) calibration: Option<PathBuf>,
+
     /// The face images are aligned crops already: run no detector
     #[arg(long)]
     cropped: bool,
@@ -81,7 +86,9 @@ impl Extras {
                 )));
             }
         };
-        Ok(modality)
+        let Some(path) = &self.calibration else { return Ok(modality) };
+        let bytes = files::read(path, "a calibration", Calibration::MAX_SIZE)?;
+        modality.with_calibration(Calibration::from_bytes(&bytes).at(path)?).at(path)
     }
 
     fn face_model(&self) -> Result<FaceModel> {
