@@ -43,6 +43,9 @@ pub enum FactorError {
     /// A secret has so few different bytes that it cannot be random.
     #[error("the secret repeats a few bytes and could be guessed; it needs 32 random ones")]
     RepetitiveSecret,
+    /// A passphrase is nothing but white space.
+    #[error("the passphrase is empty; give one of at least 8 characters")]
+    EmptyPassphrase,
     /// A passphrase for a new record has fewer than 8 characters.
     #[error("the passphrase is too short; use at least 8 characters, best several random words")]
     ShortPassphrase,
@@ -70,10 +73,15 @@ impl Factor {
         Ok(Self { kind: FactorKind::SecretFile, material: digest.to_vec().into() })
     }
 
-    /// A passphrase, the same in composed and decomposed Unicode.
+    /// A passphrase, the same in composed and decomposed Unicode. White space at either end does
+    /// not count, since editors and shells add it unseen.
     ///
     /// A new record needs at least 8 characters. A shorter one may be tried, and is simply wrong.
     pub fn passphrase(text: &str) -> Result<Self, FactorError> {
+        let text = text.trim();
+        if text.is_empty() {
+            return Err(FactorError::EmptyPassphrase);
+        }
         if text.len() > 1024 || text.contains(char::is_control) {
             return Err(FactorError::MalformedPassphrase);
         }

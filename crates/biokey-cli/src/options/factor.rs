@@ -33,8 +33,7 @@ impl FactorOptions {
         Ok(match (&self.secret_file, &self.passphrase_file) {
             (Some(path), _) => Some(secret_file(path)?),
             (_, Some(path)) => {
-                let text = files::read_text(path, "a passphrase")?;
-                Some(Factor::passphrase(text.trim_end_matches(['\r', '\n'])).at(path)?)
+                Some(Factor::passphrase(&files::read_text(path, "a passphrase")?).at(path)?)
             }
             _ => self.biometric_only.then(hazmat::biometric_only),
         })

@@ -20,6 +20,8 @@ fn a_passphrase_file_may_be_saved_in_any_usual_way() {
 
     let key = derive("caf\u{e9} au lait\n".as_bytes()).done();
     assert_eq!(derive("\u{feff}cafe\u{301} au lait\r\n".as_bytes()).done(), key);
+    assert_eq!(derive("caf\u{e9} au lait \r\n \r\n".as_bytes()).done(), key);
+    derive(b"").refused(&["pass.txt", "empty"]);
     derive(b"short").not_recognised();
     derive(b"caf\xe9 au lait").refused(&["UTF-8"]);
     derive(b"two\nlines").refused(&["one line"]);
@@ -59,7 +61,7 @@ fn a_wrong_file_gets_one_line_with_the_cause() {
         ("folder", "a3.csv", "usb.key", ["folder:", "is a folder"]),
         ("me.biokey", "folder", "usb.key", ["folder:", "is a folder"]),
         ("me.biokey", "absent.csv", "usb.key", ["absent.csv", "no such file"]),
-        ("me.biokey", "empty", "usb.key", ["empty:", "is empty"]),
+        ("me.biokey", "empty", "usb.key", ["empty:", "no numbers"]),
         ("me.biokey", "huge", "usb.key", ["huge", "limit"]),
         ("me.biokey", "shorter.csv", "usb.key", ["128", "64"]),
         ("me.biokey", "many.csv", "usb.key", ["many.csv", "at most 32"]),
