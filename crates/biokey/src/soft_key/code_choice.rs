@@ -28,17 +28,14 @@ pub struct ThresholdOutOfRange(Cosine);
 /// The edge is soft: its standard deviation is at most about 0.02.
 pub fn code_for(threshold: Cosine) -> Result<Polar, ThresholdOutOfRange> {
     let wanted = threshold.get();
-    let interpolate = |length, pair: &[(usize, f32)]| {
-        let [(k0, low), (k1, high)] = *pair else { return None };
-        (low..=high)
-            .contains(&wanted)
-            .then(|| {
-                Polar::new(
-                    length,
-                    k0 + ((wanted - low) / (high - low) * (k1 - k0) as f32).ceil() as usize,
-                )
-            })?
-            .ok()
+    // The dimension is close to linear in the capacity of a Gaussian channel of this correlation.
+    let capacity = |cosine: f32| -(1.0 - cosine * cosine).ln();
+    let interpolate = |length, pair: &[(usize, f32)]| match *pair {
+        [(k0, low), (k1, high)] if (low..=high).contains(&wanted) => {
+            let share = (capacity(wanted) - capacity(low)) / (capacity(high) - capacity(low));
+            Polar::new(length, k0 + (share * (k1 - k0) as f32).ceil() as usize).ok()
+        }
+        _ => None,
     };
     (HALF_DECODE.iter())
         .find_map(|(length, rows)| rows.windows(2).find_map(|pair| interpolate(*length, pair)))
