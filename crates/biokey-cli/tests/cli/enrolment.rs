@@ -81,7 +81,7 @@ fn what_cannot_give_a_good_key_is_refused_with_the_reason() {
         ("--embedding a1.csv b1.csv a2.csv --threshold 0.6", ["b1.csv", "agree"]),
         ("--embedding a1.csv short.csv --threshold 0.6", ["short.csv", "length"]),
         ("--embedding zero.csv --threshold 0.6", ["zero.csv", "zero"]),
-        ("--embedding nan.csv --threshold 0.6", ["nan.csv", "finite"]),
+        ("--embedding nan.csv --threshold 0.6", ["nan.csv", "NaN"]),
         ("--iris blank.png", ["blank.png", "is blank"]),
         ("--fingerprint blank.png", ["cannot serve", "--fingerprint"]),
         ("", ["no captures", "--face"]),

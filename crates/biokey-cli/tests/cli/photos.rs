@@ -60,7 +60,7 @@ fn an_iris_gives_its_key() {
     let sandbox = with_data();
     let key = enrol(&sandbox, "--iris", "iitd/003_L", "png");
     assert_eq!(derive(&sandbox, "--iris iitd/003_L/04.png").done(), key);
-    derive(&sandbox, "--iris iitd/003_R/01.png").not_recognised();
+    derive(&sandbox, "--iris iitd/006_L/01.png").not_recognised();
     derive(&sandbox, "--iris orl/s1/01.pgm").refused(&["01.pgm", "iris"]);
 }
 
@@ -87,7 +87,7 @@ fn every_form_of_a_photo_gives_the_same_key() {
         "-interlace Plane progressive.jpg",
         "-colorspace CMYK cmyk.jpg",
         "-colorspace Gray grey.png",
-        "-colors 256 -type Palette palette.png",
+        "-colors 200 -define png:format=png8 palette.png",
         "-alpha on -define png:color-type=6 alpha.png",
         "-depth 16 -define png:bit-depth=16 deep.png",
         "-colors 256 -type Palette palette.tif",
