@@ -79,7 +79,7 @@ impl Extractor for IrisExtractor {
     fn extract(&self, image: &DynamicImage) -> Result<Probe, IrisError> {
         let (_, sheet) = unwrap_iris(image)?;
         let responses = Responses::new(&sheet);
-        rates::check_detail(responses.visible, responses.redundancy())?;
+        rates::check_detail(responses.visible, sheet.contrast, responses.redundancy())?;
         responses.probe().map_err(|_| IrisError::Blurred)
     }
 }

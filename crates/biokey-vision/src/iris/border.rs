@@ -46,6 +46,13 @@ pub(super) struct Border {
 }
 
 impl Border {
+    /// To first order, how far a circle's point at `angle` turns when the circle is squashed into
+    /// this border's ellipse.
+    pub(super) fn skew(&self, angle: f32) -> f32 {
+        let [cos, sin] = direction(2.0 * angle);
+        self.terms[2][1] * cos - self.terms[2][0] * sin
+    }
+
     pub(super) fn point(&self, angle: f32) -> [f32; 2] {
         let unit = direction(angle);
         let (mut wave, mut log_radius) = ([1.0, 0.0], 0.0);

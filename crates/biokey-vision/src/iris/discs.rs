@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use super::border::Circle;
-use super::plane::{Level, Plane, Pyramid, add_scaled};
+use super::plane::{Level, Plane, add_scaled};
 
 /// The radii tried on each level, in its pixels: one octave.
 const RADII: [f32; 4] = [4.5, 5.4, 6.4, 7.6];
@@ -15,8 +15,8 @@ const LEAST_SCORE: f32 = 0.15;
 const MOST_DISCS: usize = 8;
 
 /// The roundest dark shapes, best first: a circular Hough transform on each level.
-pub(super) fn dark_discs(pyramid: &Pyramid) -> Vec<Circle> {
-    let mut peaks: Vec<_> = pyramid.levels().skip(1).flat_map(peaks).collect();
+pub(super) fn dark_discs<'a>(levels: impl Iterator<Item = Level<'a>>) -> Vec<Circle> {
+    let mut peaks: Vec<_> = levels.flat_map(peaks).collect();
     peaks.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut discs: Vec<Circle> = Vec::new();
     for (_, circle) in peaks {

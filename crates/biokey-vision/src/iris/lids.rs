@@ -48,6 +48,8 @@ impl Lid {
     /// `side` is -1 for the upper lid and 1 for the lower.
     fn find(pyramid: &Pyramid, pupil: Circle, iris: Circle, side: f32) -> Option<Self> {
         let evidence = evidence(pyramid, pupil, iris, side);
+        // Only the upper lid ever comes near the middle of the iris.
+        let nearest = if side < 0.0 { 0.05 } else { 0.35 };
         let mut best = (LEAST_SCORE, None);
         let mut sums = [0.0; ROWS];
         for (slope, bend) in (-8..=8).flat_map(|slope| (0..=8).map(move |bend| (slope, bend))) {
@@ -62,7 +64,7 @@ impl Lid {
                 // bright skin lies further out, and serves only where the other is missing.
                 let score = if side < 0.0 { (-sum).max(0.6 * sum) } else { sum.abs() };
                 let score = score + 0.1 * (1.0 - middle);
-                if score > best.0 && middle > 0.05 {
+                if score > best.0 && middle > nearest {
                     best = (score, Some(Self { middle, ..shape }));
                 }
             }

@@ -10,7 +10,7 @@ const LONGEST_SIDE: usize = 1280;
 /// The pyramid ends above this many pixels a side.
 const SHORTEST_SIDE: usize = 12;
 /// An image whose levels span less than this, of 255, is blank.
-const LEAST_RANGE: usize = 12;
+const LEAST_RANGE: f32 = 12.0;
 
 /// Rows of values, wiped when dropped.
 #[derive(Clone)]
@@ -118,7 +118,7 @@ impl Pyramid {
         };
         let [black, white] =
             [0.002, 0.98].map(|q| quantile(plane.values.iter().step_by(13).copied(), q));
-        if white - black < LEAST_RANGE as f32 {
+        if white - black < LEAST_RANGE {
             return Err(IrisError::Blank);
         }
         let gain = (white - black).recip();

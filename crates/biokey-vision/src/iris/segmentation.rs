@@ -8,7 +8,7 @@ use super::discs::dark_discs;
 use super::lids::Lids;
 use super::plane::{Pyramid, quantile};
 
-/// The least radius of an iris, in pixels.
+/// The least radius of an iris, in pixels. People are asked for a little more.
 const LEAST_RADIUS: f32 = 32.0;
 /// The limbus's log radius less the pupil's: the pupil spans from 15% to 75% of the iris.
 const RING: [f32; 2] = [0.28, 1.9];
@@ -17,7 +17,8 @@ const RING: [f32; 2] = [0.28, 1.9];
 const SIDES: Range<f32> = -0.4..0.75;
 /// The least step from a pupil to its iris, as a share of the image's range.
 const LEAST_CONTRAST: f32 = 0.02;
-const LEAST_SCORE: f32 = 1.15;
+/// A candidate with this score ends the search.
+const CLEAR_SCORE: f32 = 1.7;
 
 const ROUGH_PUPIL: EdgeKind = EdgeKind { step: 0.04, width: 2, contrast: 0.1 };
 const ROUGH_LIMBUS: EdgeKind = EdgeKind { step: 0.025, width: 3, contrast: 0.05 };
@@ -34,13 +35,10 @@ pub(super) struct Segmentation {
 
 impl Segmentation {
     pub(super) fn find(pyramid: &Pyramid) -> Result<Self, IrisError> {
-        let discs = dark_discs(pyramid);
-        // In visible light the limbus is the plainer circle, so the best discs are tried as both.
-        let inner = discs.iter().take(3).map(|&disc| pupil_within(pyramid, disc));
-        let eye = (discs.iter().copied().chain(inner))
-            .filter_map(|disc| Candidate::around(pyramid, disc))
-            .max_by(|a, b| a.score.total_cmp(&b.score))
-            .filter(|eye| eye.score >= LEAST_SCORE)
+        // The search among the smallest discs costs three times as much as all the others.
+        let eye = Candidate::best(pyramid, 2)
+            .filter(|eye| eye.score >= CLEAR_SCORE)
+            .or_else(|| Candidate::best(pyramid, 1))
             .ok_or(IrisError::NoIris)?;
         if eye.limbus.radius < LEAST_RADIUS {
             return Err(IrisError::TooSmall);
@@ -58,6 +56,22 @@ struct Candidate {
 }
 
 impl Candidate {
+    /// The likeliest eye around the discs of the pyramid's levels from `finest` on.
+    fn best(pyramid: &Pyramid, finest: usize) -> Option<Self> {
+        let discs = dark_discs(pyramid.levels().skip(finest));
+        // In visible light the limbus is the plainer circle, so the best discs are tried as both.
+        let inner = discs.iter().take(3).map(|&disc| pupil_within(pyramid, disc));
+        (discs.iter().copied().chain(inner))
+            .filter_map(|disc| Self::around(pyramid, disc))
+            .filter(Self::is_plausible)
+            .max_by(|a, b| a.score.total_cmp(&b.score))
+    }
+
+    /// A shadow of few pixels is often round by chance, so a small eye needs a higher score.
+    fn is_plausible(&self) -> bool {
+        self.score >= 1.15 + 0.25 * ((60.0 - self.limbus.radius) / 20.0).clamp(0.0, 1.0)
+    }
+
     fn around(pyramid: &Pyramid, disc: Circle) -> Option<Self> {
         let pupil = Pupil::near(pyramid, disc)?;
         let level = pyramid.with_pitch(pupil.circle.radius / 10.0);
@@ -93,7 +107,7 @@ impl Candidate {
         let level = pyramid.with_pitch(pupil.radius / 25.0);
         let kind = EdgeKind { step: 0.015, width: 3, contrast };
         let pupil = EdgeMap::new(level, pupil, [-0.25, 0.25], kind, &uncovered(pupil))
-            .best_border([0.0, 0.0, 20.0, 60.0, 100.0]);
+            .best_border([0.0, 0.0, 8.0, 60.0, 100.0]);
 
         // Lids leave little evidence of the limbus's height, so it leans towards the pupil's.
         let mut limbus = self.limbus;
@@ -118,16 +132,18 @@ struct Pupil {
 impl Pupil {
     fn near(pyramid: &Pyramid, disc: Circle) -> Option<Self> {
         let level = pyramid.with_pitch(disc.radius / 12.0);
-        let (edge, circle) = EdgeMap::new(level, disc, [-0.4, 0.4], ROUGH_PUPIL, &[1.0; RAYS])
-            .best_circle(0.25, 0.0);
+        // The upper lid may cut off the top.
+        let weights = DIRECTIONS.map(|[_, down]| if down < -0.5 { 0.4 } else { 1.0 });
+        let (edge, circle) =
+            EdgeMap::new(level, disc, [-0.4, 0.4], ROUGH_PUPIL, &weights).best_circle(0.25, 0.0);
         let brightness = |radii: [f32; 3], fraction| {
             let offsets = DIRECTIONS.iter().flat_map(|unit| radii.map(|r| unit.map(|u| u * r)));
             quantile(offsets.map(|offset| level.sample(circle.point(offset))), fraction)
         };
-        // Glare may fill the brightest third of the pupil.
-        let [darkest, black, lightest] = [0.1, 0.4, 0.6].map(|q| brightness([0.4, 0.65, 0.85], q));
+        // Glare may fill more than half of the pupil.
+        let [darkest, black, lightest] = [0.05, 0.2, 0.35].map(|q| brightness([0.3, 0.7, 0.87], q));
         let contrast = brightness([1.15, 1.2, 1.25], 0.6) - black;
-        let unevenness = (lightest - darkest) / contrast;
+        let unevenness = 1.5 * (lightest - darkest) / contrast;
         if edge < 0.15 || contrast < LEAST_CONTRAST || unevenness > 0.5 {
             return None;
         }

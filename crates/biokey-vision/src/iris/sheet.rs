@@ -22,6 +22,8 @@ pub(super) struct Sheet {
     pub(super) texture: Plane,
     /// From 0 under a lid, a lash or glare to 1 on clear iris.
     pub(super) visible: Plane,
+    /// The standard deviation of the brightness within a ring, as a share of the image's range.
+    pub(super) contrast: f32,
 }
 
 impl Sheet {
@@ -43,13 +45,13 @@ impl Sheet {
                 (eye.lids.clearance(point) - LID_MARGIN[0]) / (LID_MARGIN[1] - LID_MARGIN[0]);
             if level.contains(point) { open.clamp(0.0, 1.0) } else { 0.0 }
         });
-        let mut sheet = Self { texture, visible };
+        let mut sheet = Self { texture, visible, contrast: 0.0 };
         let medians = sheet.centre_rings();
         let deviations = (0..RINGS).flat_map(|ring| sheet.uncovered(ring)).map(f32::abs);
         // For a normal distribution, this multiple of the median deviation is the standard one.
-        let spread = 1.48 * quantile(deviations, 0.5);
-        sheet.mask_lashes_and_glare(medians, spread);
-        sheet.remove_shading(STRONGEST * spread);
+        sheet.contrast = 1.48 * quantile(deviations, 0.5);
+        sheet.mask_lashes_and_glare(medians);
+        sheet.remove_shading();
         sheet
     }
 
@@ -69,23 +71,27 @@ impl Sheet {
 
     /// Hides what is nearly as dark as the pupil or far brighter than its ring, unless the iris's
     /// own texture is that strong.
-    fn mask_lashes_and_glare(&mut self, medians: [f32; RINGS], spread: f32) {
-        for (ring, median) in medians.into_iter().enumerate() {
-            let usual = -(0.7 * median).max(3.0 * spread)..=(0.7 * median).max(4.0 * spread);
-            for (value, visible) in self.texture.row(ring).iter().zip(self.visible.row_mut(ring)) {
-                if !usual.contains(value) {
-                    *visible = 0.0;
-                }
-            }
-        }
+    fn mask_lashes_and_glare(&mut self, medians: [f32; RINGS]) {
+        let glare = Plane::from_fn(ANGLES, RINGS, |angle, ring| {
+            let brightest = (0.7 * medians[ring]).min(0.3).max(4.0 * self.contrast);
+            self.visible.at(angle, ring) * f32::from(self.texture.at(angle, ring) > brightest)
+        });
+        // Glare has a halo, and a camera puts it in the same place on every eye.
+        let halo = blurred(&glare, [1.3, 1.0]);
+        self.visible = Plane::from_fn(ANGLES, RINGS, |angle, ring| {
+            let is_lash =
+                self.texture.at(angle, ring) < -(0.7 * medians[ring]).max(3.0 * self.contrast);
+            let clear = if is_lash { 0.0 } else { (1.0 - halo.at(angle, ring)).max(0.0) };
+            self.visible.at(angle, ring) * clear
+        });
     }
 
     /// Subtracts the mean of the visible cells nearby, so that a mask leaves no step behind.
-    fn remove_shading(&mut self, limit: f32) {
+    fn remove_shading(&mut self) {
+        let limit = STRONGEST * self.contrast;
         let masked =
             Plane::from_fn(ANGLES, RINGS, |x, y| self.texture.at(x, y) * self.visible.at(x, y));
-        let [sums, weights] = [&masked, &self.visible]
-            .map(|plane| along_rings(&across_rings(plane, &bell(2.0), 0..RINGS), &bell(8.0)));
+        let [sums, weights] = [&masked, &self.visible].map(|plane| blurred(plane, [8.0, 2.0]));
         self.texture = Plane::from_fn(ANGLES, RINGS, |x, y| {
             let shading = sums.at(x, y) / (weights.at(x, y) + 0.1);
             (self.texture.at(x, y) - shading).clamp(-limit, limit) * self.visible.at(x, y)
@@ -93,10 +99,13 @@ impl Sheet {
     }
 }
 
-/// A Gaussian's taps, out to two and a half standard deviations.
-fn bell(sigma: f32) -> Vec<f32> {
-    let reach = (2.5 * sigma) as i32;
-    (-reach..=reach).map(|offset| (-0.5 * (offset as f32 / sigma).powi(2)).exp()).collect()
+/// Filters by a Gaussian of height 1, with these standard deviations in columns and in rings.
+fn blurred(sheet: &Plane, sigmas: [f32; 2]) -> Plane {
+    let [along, across] = sigmas.map(|sigma| -> Vec<f32> {
+        let reach = (2.5 * sigma) as i32;
+        (-reach..=reach).map(|offset| (-0.5 * (offset as f32 / sigma).powi(2)).exp()).collect()
+    });
+    along_rings(&across_rings(sheet, &across, 0..RINGS), &along)
 }
 
 /// Filters each column, and keeps a row for each of `centres`: the ring under the middle tap.
@@ -138,6 +147,8 @@ pub(super) struct Spoke {
 impl Spoke {
     pub(super) fn new(eye: &Segmentation, column: f32) -> Self {
         let angle = TAU * column / ANGLES as f32;
+        // An eye that looks aside is foreshortened, which also moves its texture round the pupil.
+        let angle = angle + eye.pupil.skew(angle);
         Self { inner: eye.pupil.point(angle), outer: eye.limbus.point(angle) }
     }
 

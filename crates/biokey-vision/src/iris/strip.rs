@@ -13,7 +13,7 @@ impl IrisExtractor {
     pub fn unroll(&self, image: &DynamicImage) -> Result<GrayImage, IrisError> {
         let (_, sheet) = unwrap_iris(image)?;
         let responses = Responses::new(&sheet);
-        rates::check_detail(responses.visible, responses.redundancy())?;
+        rates::check_detail(responses.visible, sheet.contrast, responses.redundancy())?;
         let (texture, visible) = (&sheet.texture, &sheet.visible);
         let energy = |values: &[f32]| values.iter().map(|value| value * value).sum::<f32>();
         let gain = CONTRAST * (energy(&visible.values) / energy(&texture.values)).sqrt();
