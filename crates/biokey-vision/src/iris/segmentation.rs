@@ -74,8 +74,17 @@ impl Candidate {
 
     fn around(pyramid: &Pyramid, disc: Circle) -> Option<Self> {
         let pupil = Pupil::near(pyramid, disc)?;
+        let best = Self::within(pyramid, pupil, RING)?;
+        // A frame or the rim of glasses can outshine the limbus. The limbus then lies inside it.
+        let inside = (best.limbus.radius / pupil.circle.radius).ln() - 0.25;
+        let rival = (inside > 0.7).then(|| Self::within(pyramid, pupil, [0.5, inside])).flatten();
+        Some(rival.filter(|rival| rival.score > best.score - 0.05).unwrap_or(best))
+    }
+
+    /// Looks for the limbus over a `span` of log radii beyond the pupil.
+    fn within(pyramid: &Pyramid, pupil: Pupil, span: [f32; 2]) -> Option<Self> {
         let level = pyramid.with_pitch(pupil.circle.radius / 10.0);
-        let (edge, limbus) = EdgeMap::new(level, pupil.circle, RING, ROUGH_LIMBUS, &sideways())
+        let (edge, limbus) = EdgeMap::new(level, pupil.circle, span, ROUGH_LIMBUS, &sideways())
             .best_circle(0.15, 0.06);
 
         let ring = |share: f32| {
