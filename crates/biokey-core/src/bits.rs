@@ -107,6 +107,19 @@ impl Bits {
     /// Negates each value whose bit is one: exclusive or, on log-likelihood ratios.
     pub fn flip_signs(&self, values: &mut [f32]) -> Result<(), LengthError> {
         LengthError::check(self.len, values.len())?;
+        self.flip(values);
+        Ok(())
+    }
+
+    /// Equally sure log-likelihood ratios: 1 for a zero and -1 for a one.
+    pub fn to_signs(&self) -> Zeroizing<Vec<f32>> {
+        // A conversion from each bit would compile to a table look-up by that bit.
+        let mut signs = Zeroizing::new(vec![1.0; self.len]);
+        self.flip(&mut signs);
+        signs
+    }
+
+    fn flip(&self, values: &mut [f32]) {
         let flip = |values: &mut [f32], byte: u8| {
             for (i, value) in values.iter_mut().enumerate() {
                 *value = f32::from_bits(value.to_bits() ^ (u32::from(byte) >> i << 31));
@@ -116,12 +129,6 @@ impl Bits {
         let (whole, rest) = values.as_chunks_mut::<8>();
         whole.iter_mut().zip(self.as_bytes()).for_each(|(values, &byte)| flip(values, byte));
         flip(rest, self.bytes.last().copied().unwrap_or(0));
-        Ok(())
-    }
-
-    /// Equally sure log-likelihood ratios: 1 for a zero and -1 for a one.
-    pub fn to_signs(&self) -> Zeroizing<Vec<f32>> {
-        Zeroizing::new(self.iter().map(|bit| f32::from(1 - 2 * i8::from(bit))).collect())
     }
 
     fn bit(&self, index: usize) -> bool {

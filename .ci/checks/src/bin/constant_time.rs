@@ -29,9 +29,7 @@ fn exercise(code: &dyn Code, t: usize) {
     let word = code.encode(&secret(code.dimension(), 3)).unwrap();
     for errors in [0, t, t + 9] {
         let received = word.xor(&secret(code.length(), errors)).unwrap();
-        let mut signs = vec![1.0; code.length()];
-        received.flip_signs(&mut signs).unwrap();
-        assert_eq!(code.decode(&signs).unwrap().len(), usize::from(errors <= t));
+        assert_eq!(code.decode(&received.to_signs()).unwrap().len(), usize::from(errors <= t));
     }
 }
 
