@@ -5,6 +5,7 @@ mod crypt;
 mod demo;
 mod derive;
 mod enroll;
+mod eval;
 mod failure;
 mod files;
 mod inspect;
@@ -39,6 +40,7 @@ enum Command {
     Encrypt(crypt::Encrypt),
     Decrypt(crypt::Decrypt),
     Identity(derive::Identity),
+    Eval(eval::Eval),
     /// Print the script that completes biokey's options in a shell
     Completions {
         shell: clap_complete::Shell,
@@ -57,6 +59,7 @@ impl Command {
             Self::Encrypt(command) => command.run(),
             Self::Decrypt(command) => command.run(),
             Self::Identity(command) => command.run(),
+            Self::Eval(command) => command.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "biokey", &mut script);

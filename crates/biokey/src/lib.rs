@@ -6,6 +6,8 @@ pub mod backbone;
 mod capture;
 mod codes;
 pub mod embedding;
+#[cfg(feature = "eval")]
+pub mod evaluate;
 pub mod face_model;
 mod modality;
 #[cfg(feature = "post-quantum")]

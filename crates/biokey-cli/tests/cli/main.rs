@@ -2,6 +2,7 @@
 
 mod crypt;
 mod enrolment;
+mod eval;
 mod files;
 mod photos;
 mod recovery;
