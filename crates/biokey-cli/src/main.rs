@@ -1,5 +1,6 @@
 //! The `biokey` command.
 
+mod calibrate;
 mod console;
 mod crypt;
 mod demo;
@@ -10,6 +11,7 @@ mod failure;
 mod files;
 mod inspect;
 mod options;
+mod progress;
 mod secret;
 
 use std::process::ExitCode;
@@ -40,6 +42,7 @@ enum Command {
     Encrypt(crypt::Encrypt),
     Decrypt(crypt::Decrypt),
     Identity(derive::Identity),
+    Calibrate(calibrate::Calibrate),
     Eval(eval::Eval),
     /// Print the script that completes biokey's options in a shell
     Completions {
@@ -59,6 +62,7 @@ impl Command {
             Self::Encrypt(command) => command.run(),
             Self::Decrypt(command) => command.run(),
             Self::Identity(command) => command.run(),
+            Self::Calibrate(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

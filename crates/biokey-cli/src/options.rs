@@ -4,6 +4,7 @@ mod captures;
 mod extras;
 mod factor;
 mod point;
+mod sets;
 mod unlock;
 
 pub(crate) use self::{
@@ -11,5 +12,6 @@ pub(crate) use self::{
     extras::{Extras, Trait},
     factor::FactorOptions,
     point::PointOptions,
+    sets::SetOptions,
     unlock::{UnlockOptions, recover},
 };

@@ -11,6 +11,7 @@
 //! # Ok::<(), evaluate::EvaluateError>(())
 //! ```
 
+mod calibrate;
 mod readings;
 mod soft_key;
 
@@ -18,7 +19,7 @@ use std::path::{Path, PathBuf};
 
 pub use biokey_eval::*;
 
-pub use self::soft_key::soft_key;
+pub use self::{calibrate::calibrate, soft_key::soft_key};
 use crate::{
     CaptureKind, Modality, PointError,
     soft_key::{EnrollError, ReproduceError},
@@ -73,6 +74,9 @@ pub enum EvaluateError {
     /// No subject could be enrolled, so no impostor could be tried.
     #[error("nobody could be enrolled; the first refusal was {}: {}", .0.name, .0.reason)]
     NobodyEnrolled(Refusal),
+    /// No calibration can be learnt from these people.
+    #[error(transparent)]
+    Calibrate(#[from] biokey_fusion::FitError),
     /// No threshold can be chosen.
     #[error(transparent)]
     Point(#[from] PointError),

@@ -2,22 +2,32 @@ use std::path::{Path, PathBuf};
 
 use biokey::{
     FaceModel, Template,
-    evaluate::{self, Progress, Protocol},
+    evaluate::{self, Protocol},
 };
 use clap::{ValueEnum, value_parser};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output::{Notes, OutputOptions, with_remedy};
 use crate::{
+    calibrate,
     failure::{Failure, Result},
-    options::{Extras, PointOptions, Trait},
+    options::{Extras, PointOptions, SetOptions},
+    progress::with_bar,
 };
 
 /// Enrol real records and try every probe on each, with the victim's second factor
 #[derive(clap::Args)]
 pub(super) struct SoftKey {
     #[command(flatten)]
-    sets: Sets,
+    sets: SetOptions,
+
+    /// Further people, who probe and never enrol
+    #[arg(long, value_name = "DIR")]
+    strangers: Option<PathBuf>,
+
+    /// Other people to calibrate on first, in place of a --calibration
+    #[arg(long, value_name = "DIR")]
+    train: Option<PathBuf>,
+
     #[command(flatten)]
     plan: Plan,
     #[command(flatten)]
@@ -26,32 +36,6 @@ pub(super) struct SoftKey {
     extras: Extras,
     #[command(flatten)]
     output: OutputOptions,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Captures, as DIR/<subject>/<captures>")]
-struct Sets {
-    /// Photos; of several faces in one, the central one is taken
-    #[arg(long, value_name = "DIR")]
-    face: Option<PathBuf>,
-
-    /// Close-ups of eyes; folders such as 012_left and 012_right are one person's
-    #[arg(long, value_name = "DIR")]
-    iris: Option<PathBuf>,
-
-    #[arg(long, value_name = "DIR", hide = true)]
-    fingerprint: Option<PathBuf>,
-
-    #[arg(long, value_name = "DIR", hide = true)]
-    vein: Option<PathBuf>,
-
-    /// Feature vectors, one in each .npy, CSV or JSON file
-    #[arg(long, value_name = "DIR")]
-    embedding: Option<PathBuf>,
-
-    /// Further people, who probe and never enrol
-    #[arg(long, value_name = "DIR")]
-    strangers: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -90,30 +74,23 @@ impl SoftKey {
     pub(super) fn run(self) -> Result {
         let (kind, folder) = self.sets.only()?;
         let (protocol, described) = self.plan.protocol()?;
-        let modality =
-            self.point.apply(self.extras.modality_with(kind, FaceModel::central_face)?)?;
+        let mut modality = self.extras.modality_with(kind, FaceModel::central_face)?;
         let read = |folder| evaluate::dataset(&modality, folder).map_err(with_remedy);
         let mut dataset = read(folder)?;
-        if let Some(strangers) = &self.sets.strangers {
+        if let Some(strangers) = &self.strangers {
             dataset = dataset.with_strangers(&read(strangers)?);
         }
         self.output.prepare(None)?;
 
-        let style = "{msg} {wide_bar} {human_pos}/{human_len}, {eta} left";
-        let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template(style)?);
-        let begin = |stage, total| {
-            bar.reset();
-            bar.set_length(total);
-            bar.set_message(stage);
-        };
-        let found =
-            evaluate::soft_key(&modality, &dataset, protocol, self.plan.seed, &|step| match step {
-                Progress::Captures(total) => begin("Captures", total),
-                Progress::Trials(total) => begin("Trials", total),
-                Progress::Done(count) => bar.inc(count),
-            });
-        bar.finish_and_clear();
-        let found = found?;
+        if let Some(folder) = &self.train {
+            let calibration = calibrate::learn(&self.extras, kind, &modality, folder)?;
+            modality = modality.with_calibration(calibration)?;
+        }
+        let modality = self.point.apply(modality)?;
+        let seed = self.plan.seed;
+        let found = with_bar(|progress| {
+            evaluate::soft_key(&modality, &dataset, protocol, seed, progress)
+        })??;
 
         let mut settings = vec![
             ("Features", modality.extractor_id().version.clone()),
@@ -121,9 +98,11 @@ impl SoftKey {
             ("Seed", self.plan.seed.to_string()),
             ("Impostors", "hold the victim's second factor".into()),
         ];
-        for (name, path) in
-            [("Calibration", &self.extras.calibration), ("Strangers", &self.sets.strangers)]
-        {
+        for (name, path) in [
+            ("Calibration", &self.extras.calibration),
+            ("Calibrated on", &self.train),
+            ("Strangers", &self.strangers),
+        ] {
             settings.extend(path.as_deref().map(|path| (name, last_name(path))));
         }
         let title = format!("Soft key on {} ({})", last_name(folder), kind.name());
@@ -132,27 +111,6 @@ impl SoftKey {
             &found.trials,
             Notes { title, settings, refusals: found.refusals },
         )
-    }
-}
-
-impl Sets {
-    fn only(&self) -> Result<(Trait, &Path)> {
-        let all = [
-            (Trait::Face, &self.face),
-            (Trait::Iris, &self.iris),
-            (Trait::Fingerprint, &self.fingerprint),
-            (Trait::Vein, &self.vein),
-            (Trait::Embedding, &self.embedding),
-        ];
-        let mut given =
-            all.into_iter().filter_map(|(kind, folder)| Some((kind, folder.as_deref()?)));
-        match (given.next(), given.next()) {
-            (Some(one), None) => Ok(one),
-            (None, _) => {
-                Err(Failure::new("no captures; give a folder with --face, --iris or --embedding"))
-            }
-            _ => Err(evaluate::EvaluateError::SeveralModalities.into()),
-        }
     }
 }
 

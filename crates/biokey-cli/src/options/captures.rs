@@ -39,16 +39,12 @@ pub(crate) struct CaptureFiles<'a> {
 
 impl CaptureOptions {
     pub(crate) fn files(&self) -> Result<CaptureFiles<'_>> {
-        [
-            (Trait::Face, &self.face),
-            (Trait::Iris, &self.iris),
-            (Trait::Fingerprint, &self.fingerprint),
-            (Trait::Vein, &self.vein),
-            (Trait::Embedding, &self.embedding),
-        ]
-        .into_iter()
-        .find_map(|(kind, paths)| (!paths.is_empty()).then_some(CaptureFiles { kind, paths }))
-        .ok_or_else(|| Failure::new("no captures; give them with --face, --iris or --embedding"))
+        let files = [&self.face, &self.iris, &self.fingerprint, &self.vein, &self.embedding];
+        (Trait::ALL.into_iter().zip(files))
+            .find_map(|(kind, paths)| (!paths.is_empty()).then_some(CaptureFiles { kind, paths }))
+            .ok_or_else(|| {
+                Failure::new("no captures; give them with --face, --iris or --embedding")
+            })
     }
 }
 

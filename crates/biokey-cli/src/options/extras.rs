@@ -24,6 +24,9 @@ pub(crate) enum Trait {
 }
 
 impl Trait {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Face, Self::Iris, Self::Fingerprint, Self::Vein, Self::Embedding];
+
     /// Its option, and its modality's name in a record.
     pub(crate) fn name(self) -> &'static str {
         match self {

@@ -1,10 +1,12 @@
 //! The command, run as people run it. One program for all modules, since each is slow to link.
 
+mod calibrate;
 mod crypt;
 mod enrolment;
 mod eval;
 mod files;
 mod photos;
+mod rates;
 mod recovery;
 mod sandbox;
 

@@ -1,21 +1,9 @@
 //! Real faces and irises, in the forms that people have them. ImageMagick makes the forms.
 #![cfg(unix)]
 
-use std::os::unix::fs::symlink;
-
 use crate::sandbox::*;
 
 const PHOTO: &str = "lfw/u0002/04.jpg";
-
-/// With the data sets as `orl`, `lfw` and `iitd`, and the face model.
-fn with_data() -> Sandbox {
-    let sandbox = Sandbox::new();
-    for path in ["data/face/orl", "data/face/lfw", "data/iris/iitd", "models/facenet"] {
-        let name = path.rsplit('/').next().expect("a name");
-        symlink(shared(path), sandbox.path(name)).expect("a writable folder");
-    }
-    sandbox
-}
 
 /// Enrols a folder's first three captures as `r`, and returns the key.
 fn enrol(sandbox: &Sandbox, option: &str, folder: &str, ending: &str) -> String {
@@ -39,7 +27,7 @@ fn convert(sandbox: &Sandbox, words: &str) {
 #[test]
 #[ignore = "needs the benchmark data"]
 fn a_face_gives_its_key() {
-    let sandbox = with_data();
+    let sandbox = Sandbox::with_data();
     let key = enrol(&sandbox, "--face", "orl/s1", "pgm");
     assert_eq!(derive(&sandbox, "--face orl/s1/07.pgm").done(), key);
     assert_eq!(
@@ -57,7 +45,7 @@ fn a_face_gives_its_key() {
 #[test]
 #[ignore = "needs the benchmark data"]
 fn an_iris_gives_its_key() {
-    let sandbox = with_data();
+    let sandbox = Sandbox::with_data();
     let key = enrol(&sandbox, "--iris", "iitd/003_L", "png");
     assert_eq!(derive(&sandbox, "--iris iitd/003_L/04.png").done(), key);
     derive(&sandbox, "--iris iitd/006_L/01.png").not_recognised();
@@ -69,7 +57,7 @@ fn an_iris_gives_its_key() {
 #[ignore = "needs the benchmark data and ONNX Runtime"]
 fn a_record_of_one_engine_opens_with_the_other() {
     for [first, second] in [["rten", "onnxruntime"], ["onnxruntime", "rten"]] {
-        let sandbox = with_data();
+        let sandbox = Sandbox::with_data();
         let key = enrol(&sandbox, &format!("--engine {first} --face"), "orl/s1", "pgm");
         assert_eq!(
             derive(&sandbox, &format!("--engine {second} --face orl/s1/07.pgm")).done(),
@@ -81,7 +69,7 @@ fn a_record_of_one_engine_opens_with_the_other() {
 #[test]
 #[ignore = "needs the benchmark data and ImageMagick"]
 fn every_form_of_a_photo_gives_the_same_key() {
-    let sandbox = with_data();
+    let sandbox = Sandbox::with_data();
     let key = enrol(&sandbox, "--face", "lfw/u0002", "jpg");
     for recipe in [
         "-interlace Plane progressive.jpg",

@@ -53,6 +53,19 @@ impl Sandbox {
         (sandbox, key)
     }
 
+    /// Also holds the benchmark data, which lie beside the checkout, and their face model.
+    #[cfg(unix)]
+    pub(crate) fn with_data() -> Self {
+        let sandbox = Self::new();
+        let faces =
+            ["orl", "lfw", "lfw-calibration"].map(|set| shared(&format!("data/face/{set}")));
+        for path in faces.into_iter().chain(["data/iris/iitd", "models/facenet"].map(shared)) {
+            let link = sandbox.0.path().join(path.file_name().expect("a name"));
+            std::os::unix::fs::symlink(path, link).expect("a writable folder");
+        }
+        sandbox
+    }
+
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -105,6 +118,13 @@ impl Outcome {
     pub(crate) fn done(&self) -> String {
         assert_eq!(self.0.status.code(), Some(0), "{}", self.stderr());
         String::from_utf8_lossy(&self.0.stdout).into()
+    }
+
+    /// The numbers in the JSON of a run that succeeded, by name.
+    #[track_caller]
+    pub(crate) fn figures(&self) -> impl Fn(&str) -> f64 + use<> {
+        let json: serde_json::Value = serde_json::from_str(&self.done()).expect("JSON");
+        move |name| json[name].as_f64().unwrap_or_else(|| panic!("no {name} in {json}"))
     }
 
     #[track_caller]

@@ -12,27 +12,33 @@ pub(super) struct Readings {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Roles {
-    enrols: bool,
-    probes: bool,
+pub(super) struct Roles {
+    pub(super) enrols: bool,
+    pub(super) probes: bool,
+}
+
+impl Roles {
+    /// Each capture's roles over all of `rounds`.
+    pub(super) fn in_rounds(dataset: &Dataset, rounds: &[Round]) -> Vec<Self> {
+        let mut roles = vec![Self::default(); dataset.captures().len()];
+        for round in rounds {
+            for enrolment in round.enrolments() {
+                enrolment.captures.iter().for_each(|&capture| roles[capture].enrols = true);
+                round.probes(enrolment).iter().for_each(|&capture| roles[capture].probes = true);
+            }
+        }
+        roles
+    }
 }
 
 /// Decodes each file once, on all cores, in the order of [`Dataset::captures`].
 pub(super) fn read_all(
     modality: &Modality,
     dataset: &Dataset,
-    rounds: &[Round],
+    roles: Vec<Roles>,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Vec<Readings>, EvaluateError> {
     let captures = dataset.captures();
-    let mut roles = vec![Roles::default(); captures.len()];
-    for round in rounds {
-        for enrolment in round.enrolments() {
-            enrolment.captures.iter().for_each(|&capture| roles[capture].enrols = true);
-            round.probes(enrolment).iter().for_each(|&capture| roles[capture].probes = true);
-        }
-    }
-
     progress(Progress::Captures(captures.len() as u64));
     let read = |(capture, roles): (&super::Capture, Roles)| {
         let [path] = &capture.files[..] else { return Err(EvaluateError::SeveralModalities) };

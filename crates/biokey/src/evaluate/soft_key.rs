@@ -11,7 +11,7 @@ use rand_core::{Rng, SeedableRng};
 use super::{
     Dataset, Direction, Enrolment, Error, EvaluateError, Evaluation, Outcome, Progress, Protocol,
     Refusal, Round, Summary, Trials,
-    readings::{Readings, read_all},
+    readings::{Readings, Roles, read_all},
 };
 use crate::{
     Factor, Key, Modality, Reading, Template,
@@ -34,7 +34,7 @@ pub fn soft_key(
         return Err(Error::NoImpostor.into());
     }
     let threshold = shared_threshold(modality, &rounds)?;
-    let readings = read_all(modality, dataset, &rounds, progress)?;
+    let readings = read_all(modality, dataset, Roles::in_rounds(dataset, &rounds), progress)?;
 
     progress(Progress::Trials(rounds.iter().map(Round::planned_trials).sum()));
     let mut trials = Trials::new(Direction::Similarity);

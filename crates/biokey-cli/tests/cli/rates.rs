@@ -1,0 +1,40 @@
+//! The soft key's error rates on real people, as docs/accuracy.md states them.
+#![cfg(unix)]
+
+use crate::sandbox::*;
+
+/// Checks the rates, and that the plain matcher is at most a point better.
+#[track_caller]
+fn check(options: &str, least_gar: f64, most_far: f64) {
+    let outcome = Sandbox::with_data().run(&format!("eval soft-key {options} --json"));
+    let [gar, far, matcher_gar] = ["gar", "far", "matcher_gar"].map(outcome.figures());
+    assert!(
+        gar >= least_gar && far <= most_far && matcher_gar - gar <= 0.0101,
+        "{}",
+        outcome.done()
+    );
+}
+
+#[test]
+#[ignore = "needs the benchmark data"]
+fn orl_with_default_settings() {
+    check("--face orl", 0.9, 0.002);
+}
+
+#[test]
+#[ignore = "needs the benchmark data"]
+fn orl_with_five_photos() {
+    check("--face orl --enroll 5 --fmr 1e-3", 0.995, 0.003);
+}
+
+#[test]
+#[ignore = "needs the benchmark data"]
+fn lfw_calibrated() {
+    check("--face lfw --train lfw-calibration", 0.95, 1e-4);
+}
+
+#[test]
+#[ignore = "needs the benchmark data"]
+fn iitd() {
+    check("--iris iitd", 0.98, 0.0);
+}
