@@ -26,10 +26,12 @@ pub(crate) struct Table {
 
 pub(crate) type Row = (FalseMatchRate, Cosine, Basis);
 
-/// Bounds on a table's `noise` where it is not measured. FaceNet's lies between them.
+/// A table's `noise` where it is not measured: FaceNet's before and after whitening, and a bound
+/// below both.
+const RAW_NOISE: f32 = 0.17;
+pub(crate) const WHITENED_NOISE: f32 = 0.12;
 const LEAST_NOISE: f32 = 0.08;
-pub(crate) const USUAL_NOISE: f32 = 0.17;
-pub(crate) const NOISE_RANGE: RangeInclusive<f32> = USUAL_NOISE..=0.95;
+pub(crate) const NOISE_RANGE: RangeInclusive<f32> = WHITENED_NOISE..=0.95;
 /// The standard deviation of the cosine at which a decoder starts to succeed.
 const SOFT_EDGE: f64 = 0.015;
 /// Beyond the table, the curve is this much steeper than within it.
@@ -45,7 +47,7 @@ impl Thresholds {
         rows: impl IntoIterator<Item = (FalseMatchRate, Cosine, Basis)>,
         captures: usize,
     ) -> Result<Self, ThresholdError> {
-        Table::new(rows.into_iter().collect(), captures, USUAL_NOISE).map(Self::from_table)
+        Table::new(rows.into_iter().collect(), captures, RAW_NOISE).map(Self::from_table)
     }
 
     pub(crate) fn from_table(table: Table) -> Self {

@@ -4,10 +4,8 @@ use biokey_core::{Basis, Cosine, Features};
 use nalgebra::DMatrix;
 
 use super::{spaced, transform::Transform};
-use crate::thresholds::{DECADES, NOISE_RANGE, Table, USUAL_NOISE, known_rate};
+use crate::thresholds::{DECADES, NOISE_RANGE, Table, WHITENED_NOISE, known_rate};
 
-/// Each two of five folds are held out in turn, so every pair of people is scored once.
-const FOLDS: usize = 5;
 /// 8,000 people make 32 million pairs, which measure a rate of 1e-7.
 const MAX_FOLD: usize = 1600;
 /// How many people of a fold, and how many captures of each, show what averaging does.
@@ -19,11 +17,14 @@ const MARGIN: f64 = 1.28;
 /// `None` if no thresholds tell the people apart.
 pub(super) fn table(people: &[&[Features]]) -> Option<Table> {
     let (mut strangers, mut averaging) = (Scores::new(), Averaging::new());
+    // Each two folds are held out in turn, so every pair of people is scored once. With few people,
+    // more folds keep each fit close to the final one. The count is odd.
+    let folds = if people.len() < 1500 { 9 } else { 5 };
     let members = |keep: &dyn Fn(usize) -> bool| -> Vec<&[Features]> {
-        (0..people.len()).filter(|i| keep(i % FOLDS)).map(|i| people[i]).collect()
+        (0..people.len()).filter(|i| keep(i % folds)).map(|i| people[i]).collect()
     };
-    for (a, step) in (0..FOLDS).flat_map(|a| [(a, 1), (a, 2)]) {
-        let b = (a + step) % FOLDS;
+    for (a, step) in (0..folds).flat_map(|a| (1..=folds / 2).map(move |step| (a, step))) {
+        let b = (a + step) % folds;
         let transform = Transform::fit(&members(&|fold| fold != a && fold != b));
         let [left, right] = [a, b].map(|own| spaced(&members(&|fold| fold == own), MAX_FOLD));
         let (rows, probes) = (one_each(&transform, &left)?, one_each(&transform, &right)?);
@@ -105,7 +106,7 @@ impl Averaging {
     /// Solves `gain² = 1 / (1 - noise + noise / captures)` at the top hundredth of the scores.
     fn noise(&self) -> f32 {
         if self.mean.total < 1000 {
-            return USUAL_NOISE;
+            return WHITENED_NOISE;
         }
         let z = |scores: &Scores| f64::from(scores.exceeded_by(scores.total / 100)).atanh();
         let share = self.shares.iter().sum::<f64>() / self.shares.len() as f64;
