@@ -12,6 +12,7 @@ mod plaintext;
 mod primes;
 mod private_key;
 mod public_key;
+mod ring;
 
 pub use ciphertext::Ciphertext;
 pub use error::Error;

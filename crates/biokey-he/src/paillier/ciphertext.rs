@@ -3,7 +3,7 @@ use std::{fmt, sync::Arc};
 use crypto_bigint::{BoxedUint, CtAssign};
 use zeroize::Zeroizing;
 
-use super::{Error, Plaintext, modulus::Modulus};
+use super::{Error, Plaintext, modulus::Modulus, ring::Digits};
 use crate::wire::{Kind, serde_as_bytes};
 
 const KIND: Kind = Kind { tag: b'C', name: "a Paillier ciphertext" };
@@ -23,7 +23,7 @@ impl Ciphertext {
     /// The encrypted sum.
     pub fn add(&self, other: &Self) -> Result<Self, Error> {
         self.modulus.check_same(&other.modulus)?;
-        Ok(self.times(&other.value))
+        Ok(self.times(&self.modulus.ring.split(&other.value)))
     }
 
     /// The encrypted difference.
@@ -33,7 +33,7 @@ impl Ciphertext {
 
     /// The encrypted opposite.
     pub fn neg(&self) -> Self {
-        let inverse = self.value.invert_odd_mod_vartime(self.modulus.square.modulus());
+        let inverse = self.value.invert_odd_mod_vartime(&self.modulus.square);
         self.with(inverse.expect("a ciphertext is a unit"))
     }
 
@@ -51,8 +51,9 @@ impl Ciphertext {
         if let Some(negative) = factor.negative {
             base.ct_assign(&self.neg().value, negative);
         }
-        let base = Zeroizing::new(self.modulus.to_montgomery(&base));
-        Ok(self.with(base.pow(&factor.magnitude).retrieve()))
+        let ring = &self.modulus.ring;
+        let power = ring.pow(&ring.enter(&base), &factor.magnitude);
+        Ok(self.with((*ring.join(&ring.leave(&power))).clone()))
     }
 
     /// The bare number, big-endian and padded to the key's size, as other libraries take it.
@@ -81,8 +82,8 @@ impl Ciphertext {
         Ok(units.into_iter().map(|value| Self { modulus: modulus.clone(), value }).collect())
     }
 
-    fn times(&self, unit: &BoxedUint) -> Self {
-        self.with(self.modulus.product(&self.modulus.to_montgomery(&self.value), unit))
+    fn times(&self, unit: &Digits) -> Self {
+        self.with(self.modulus.product(&self.modulus.ring.enter(&self.value), unit))
     }
 
     pub(super) fn with(&self, value: BoxedUint) -> Self {

@@ -1,10 +1,9 @@
 use std::sync::Arc;
 
-use crypto_bigint::modular::{BoxedMontyForm, BoxedMontyParams};
-use crypto_bigint::{BoxedUint, ConcatenatingMul, Gcd, Odd, Resize};
-use zeroize::Zeroizing;
+use crypto_bigint::{BoxedUint, ConcatenatingMul, Gcd, Odd};
 
 use super::Error;
+use super::ring::{Digits, Ring};
 
 /// The size of a key's modulus.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,7 +56,8 @@ impl KeySize {
 pub(super) struct Modulus {
     pub(super) size: KeySize,
     pub(super) n: Odd<BoxedUint>,
-    pub(super) square: BoxedMontyParams,
+    pub(super) square: Odd<BoxedUint>,
+    pub(super) ring: Ring,
 }
 
 impl Modulus {
@@ -69,8 +69,8 @@ impl Modulus {
             return Err(Error::InvalidKey("the modulus has a small factor"));
         }
         let odd = |x: BoxedUint| x.into_odd().expect("2 is a small factor");
-        let square = BoxedMontyParams::new_vartime(odd(n.concatenating_mul(&n)));
-        Ok(Arc::new(Self { size, n: odd(n), square }))
+        let (square, n) = (odd(n.concatenating_mul(&n)), odd(n));
+        Ok(Arc::new(Self { size, ring: Ring::new(&n), n, square }))
     }
 
     pub(super) fn check_same(&self, other: &Self) -> Result<(), Error> {
@@ -88,7 +88,7 @@ impl Modulus {
         for bytes in numbers {
             let unit = BoxedUint::from_be_slice(significant(bytes), 2 * self.size.bits())
                 .ok()
-                .filter(|unit| unit < self.square.modulus().as_ref())
+                .filter(|unit| unit < self.square.as_ref())
                 .ok_or(Error::InvalidCiphertext)?;
             product = product.concatenating_mul(&unit.rem_vartime(n)).rem_vartime(n);
             units.push(unit);
@@ -102,20 +102,13 @@ impl Modulus {
     }
 
     /// (1 + n)^m, which is 1 + m·n for a residue m.
-    pub(super) fn generator_power(&self, m: &BoxedUint) -> Zeroizing<BoxedUint> {
-        let mut power = Zeroizing::new(m.concatenating_mul(self.n.as_ref()));
-        power.wrapping_add_assign(BoxedUint::one());
-        power
+    pub(super) fn generator_power(&self, m: &BoxedUint) -> Digits {
+        self.ring.digits(&BoxedUint::one(), m)
     }
 
-    pub(super) fn to_montgomery(&self, x: &BoxedUint) -> BoxedMontyForm {
-        BoxedMontyForm::new(x.resize_unchecked(2 * self.size.bits()), &self.square)
-    }
-
-    /// a·b mod n². Montgomery's product of a·R and a plain b is plain, which saves two conversions.
-    pub(super) fn product(&self, a: &BoxedMontyForm, b: &BoxedUint) -> BoxedUint {
-        let b = Zeroizing::new(BoxedMontyForm::from_montgomery(b.clone(), &self.square));
-        a.mul(&b).to_montgomery()
+    /// The product of a Montgomery form and plain digits, as a number that may be public.
+    pub(super) fn product(&self, montgomery: &Digits, plain: &Digits) -> BoxedUint {
+        (*self.ring.join(&self.ring.mul(montgomery, plain))).clone()
     }
 }
 

@@ -7,7 +7,7 @@ use crypto_primes::Flavor;
 use rand_core::CryptoRng;
 use zeroize::Zeroizing;
 
-pub(super) type Secret = Zeroizing<BoxedUint>;
+use super::ring::Secret;
 
 pub(super) fn is_prime(x: &BoxedUint) -> bool {
     !has_small_factor(x) && crypto_primes::is_prime(Flavor::Any, x)

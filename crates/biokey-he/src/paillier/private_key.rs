@@ -6,8 +6,8 @@ use zeroize::Zeroizing;
 
 use super::factor::Factor;
 use super::modulus::{bit_length, significant};
-use super::primes::{self, Secret};
-use super::{Ciphertext, Error, KeySize, Plaintext, PublicKey, noise};
+use super::ring::Secret;
+use super::{Ciphertext, Error, KeySize, Plaintext, PublicKey, noise, primes};
 use crate::wire::{Kind, serde_as_bytes};
 
 const KIND: Kind = Kind { tag: b'S', name: "a Paillier private key" };
@@ -47,12 +47,13 @@ impl PrivateKey {
         let textbook = Self::assemble([&p, &q], None).expect("two random primes make a key");
 
         // Raising an n-th power to both cofactors leaves only the subgroup's part of it.
-        let mut base = Zeroizing::new(noise::uniform(&textbook.public.modulus, rng));
+        let ring = &textbook.public.modulus.ring;
+        let mut base = noise::uniform(&textbook.public.modulus, rng);
         for (prime, order) in [&p, &q].into_iter().zip(&orders) {
             let order = Zeroizing::new(order.to_nz().expect("a prime is not zero"));
-            base = Zeroizing::new(base.pow(&Zeroizing::new(prime.wrapping_div(&*order))));
+            base = ring.pow(&base, &Zeroizing::new(prime.wrapping_div(&*order)));
         }
-        Self::assemble([&p, &q], Some((orders, &base.retrieve().to_be_bytes())))
+        Self::assemble([&p, &q], Some((orders, &ring.join(&ring.leave(&base)).to_be_bytes())))
             .expect("the base has the chosen orders, but for a chance of 2^-223")
     }
 
@@ -70,7 +71,7 @@ impl PrivateKey {
 
     /// The two primes, big-endian, which is all that another library needs.
     pub fn primes(&self) -> [Zeroizing<Vec<u8>>; 2] {
-        self.factors().map(|factor| Zeroizing::new(factor.prime.to_be_bytes().into_vec()))
+        self.factors().map(|factor| Zeroizing::new(factor.prime().to_be_bytes().into_vec()))
     }
 
     /// The key that encrypts to this one.
@@ -144,15 +145,18 @@ impl PrivateKey {
             return Err(Error::InvalidKey("the primes are too close"));
         }
         let [a, b] = orders.map_or([None, None], |orders| orders.map(Some));
-        let (p, q) = (Factor::new(public.size(), p, q, a)?, Factor::new(public.size(), q, p, b)?);
+        let (p, q) = (Factor::new(p, q, a)?, Factor::new(q, p, b)?);
         for factor in [&p, &q] {
-            if let (Some(fixed), Some(order)) = (&public.fixed_base, &factor.short)
-                && !factor.power(&fixed.base, &order.value).is_one().to_bool()
-            {
+            let Some((fixed, order)) = public.fixed_base.as_ref().zip(factor.short.as_ref()) else {
+                break;
+            };
+            let (plaintext, removed) = factor.decrypt(&fixed.base, order);
+            if !(removed & plaintext.is_zero()).to_bool() {
                 return Err(Error::InvalidKey("the base of the noise has another order"));
             }
         }
-        let q_inverse = Zeroizing::new(q.prime.rem(p.prime.as_nz_ref())).invert_odd_mod(&p.prime);
+        let q_inverse =
+            Zeroizing::new(q.prime().rem(p.prime().as_nz_ref())).invert_odd_mod(p.prime());
         let q_inverse = Zeroizing::new(q_inverse.expect("the primes differ"));
         Ok(Self { public, secret: Arc::new(Factors { p, q, q_inverse }) })
     }
@@ -167,10 +171,10 @@ impl PrivateKey {
     /// Garner's formula: m = m_q + q·((m_p - m_q) / q mod p).
     fn join(&self, mod_p: &BoxedUint, mod_q: &BoxedUint) -> Secret {
         let Factors { p, q, q_inverse } = &*self.secret;
-        let p = p.prime.as_nz_ref();
+        let p = p.prime().as_nz_ref();
         let difference = Zeroizing::new(mod_p.sub_mod(&Zeroizing::new(mod_q.rem(p)), p));
         let multiple = Zeroizing::new(difference.mul_mod(q_inverse, p));
-        let mut residue = Zeroizing::new(multiple.concatenating_mul(&**q.prime));
+        let mut residue = Zeroizing::new(multiple.concatenating_mul(q.prime().as_ref()));
         residue.wrapping_add_assign(mod_q);
         residue
     }

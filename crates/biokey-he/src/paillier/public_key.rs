@@ -1,11 +1,10 @@
 use std::{fmt, sync::Arc};
 
-use crypto_bigint::{BoxedUint, modular::BoxedMontyForm};
+use crypto_bigint::BoxedUint;
 use rand_core::CryptoRng;
-use zeroize::Zeroizing;
 
 use super::noise::{self, FixedBase};
-use super::{Ciphertext, Error, KeySize, Plaintext, modulus::Modulus};
+use super::{Ciphertext, Error, KeySize, Plaintext, modulus::Modulus, ring::Digits};
 use crate::wire::{Kind, serde_as_bytes};
 
 const KIND: Kind = Kind { tag: b'P', name: "a Paillier public key" };
@@ -58,7 +57,8 @@ impl PublicKey {
         rng: &mut R,
     ) -> Result<Ciphertext, Error> {
         self.modulus.check_same(&ciphertext.modulus)?;
-        Ok(ciphertext.with(self.modulus.product(&self.noise(rng), &ciphertext.value)))
+        let digits = self.modulus.ring.split(&ciphertext.value);
+        Ok(ciphertext.with(self.modulus.product(&self.noise(rng), &digits)))
     }
 
     /// Validates a bare big-endian number as a ciphertext under this key.
@@ -90,11 +90,11 @@ impl PublicKey {
         self.fixed_base.as_ref().map(|fixed| fixed.base.to_be_bytes())
     }
 
-    fn noise<R: CryptoRng + ?Sized>(&self, rng: &mut R) -> Zeroizing<BoxedMontyForm> {
-        Zeroizing::new(match &self.fixed_base {
+    fn noise<R: CryptoRng + ?Sized>(&self, rng: &mut R) -> Digits {
+        match &self.fixed_base {
             Some(fixed) => fixed.draw(&self.modulus, rng),
             None => noise::uniform(&self.modulus, rng),
-        })
+        }
     }
 }
 
