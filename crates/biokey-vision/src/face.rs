@@ -3,6 +3,7 @@
 
 mod geometry;
 mod locate;
+mod portrait;
 mod warp;
 mod yunet;
 

@@ -5,5 +5,7 @@
 
 mod eye;
 mod noise;
+mod spoof;
 
 pub use eye::Eye;
+pub use spoof::Spoof;
