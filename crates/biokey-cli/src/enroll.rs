@@ -149,10 +149,10 @@ impl Lock {
     }
 }
 
-fn create(path: &Path) -> Result<PrivateFile> {
+pub(crate) fn create(path: &Path) -> Result<PrivateFile> {
     if console::is_stream(path) {
         return Err(Failure::new(
-            "records and recovery codes are written to files; name one in place of -",
+            "records, recovery codes and models are written to files; name one in place of -",
         ));
     }
     PrivateFile::create(path).at(path)

@@ -15,7 +15,7 @@ pub(crate) struct Eval {
 
 #[derive(clap::Subcommand)]
 enum Source {
-    SoftKey(soft_key::SoftKey),
+    SoftKey(Box<soft_key::SoftKey>),
     Scores(scores::Scores),
 }
 

@@ -10,6 +10,7 @@ mod eval;
 mod failure;
 mod files;
 mod inspect;
+mod liveness;
 mod options;
 mod progress;
 mod secret;
@@ -44,6 +45,8 @@ enum Command {
     Identity(derive::Identity),
     Calibrate(calibrate::Calibrate),
     Eval(eval::Eval),
+    #[command(subcommand)]
+    Liveness(liveness::Command),
     /// Print the script that completes biokey's options in a shell
     Completions {
         shell: clap_complete::Shell,
@@ -64,6 +67,7 @@ impl Command {
             Self::Identity(command) => command.run(),
             Self::Calibrate(command) => command.run(),
             Self::Eval(command) => command.run(),
+            Self::Liveness(command) => command.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "biokey", &mut script);

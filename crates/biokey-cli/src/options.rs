@@ -1,5 +1,6 @@
 //! The groups of options that several commands share.
 
+mod backbone;
 mod captures;
 mod extras;
 mod factor;
@@ -8,6 +9,7 @@ mod sets;
 mod unlock;
 
 pub(crate) use self::{
+    backbone::BackboneOptions,
     captures::CaptureOptions,
     extras::{Extras, Trait},
     factor::FactorOptions,

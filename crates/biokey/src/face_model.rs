@@ -90,6 +90,15 @@ impl FaceModel {
         &self.description.thresholds
     }
 
+    #[cfg(feature = "liveness")]
+    pub(crate) fn portrait(
+        &self,
+        image: &DynamicImage,
+        side: u8,
+    ) -> Result<image::Rgb32FImage, FaceError> {
+        self.extractor.portrait(image, side)
+    }
+
     fn load(
         description: Description,
         detector: &[u8],

@@ -9,6 +9,8 @@ pub mod embedding;
 #[cfg(feature = "eval")]
 pub mod evaluate;
 pub mod face_model;
+#[cfg(feature = "liveness")]
+pub mod liveness;
 mod modality;
 #[cfg(feature = "post-quantum")]
 pub mod post_quantum;

@@ -1,5 +1,7 @@
 //! From a capture to features, with the thresholds that hold for them.
 
+#[cfg(feature = "liveness")]
+mod live;
 mod rates;
 mod space;
 mod template;
@@ -65,6 +67,9 @@ pub enum CaptureError {
     /// A picture was given where features are needed, or the reverse.
     #[error("this modality takes {}", if *.0 == CaptureKind::Image { "pictures" } else { "features" })]
     Kind(CaptureKind),
+    /// The liveness model takes the capture for a fake. When unlocking, say only "not recognised".
+    #[error("this capture does not look live; take it straight from the camera, in good light")]
+    NotLive,
 }
 
 impl Modality {
@@ -99,7 +104,7 @@ impl Modality {
 
     /// Features that you extract yourself, from any kind of capture, under an id that records keep.
     pub fn external(name: &str, id: ExtractorId) -> Self {
-        let space = Arc::new(Space::new(name, &id, None));
+        let space = Arc::new(Space::new(name, &id));
         let (rates, request) = (Rates::Unknown, Request::Default);
         Self { id, extract: None, calibration: None, space, rates, request }
     }
@@ -112,7 +117,7 @@ impl Modality {
         }
         let digest = Sha256::digest(calibration.to_bytes()).into();
         Ok(Self {
-            space: Arc::new(Space::new(self.name(), &self.id, Some(digest))),
+            space: Arc::new(self.space.with("calibration", digest)),
             rates: Rates::Table(calibration.thresholds().clone()),
             calibration: Some(Arc::new(calibration)),
             ..self
@@ -178,7 +183,8 @@ impl Modality {
             (Capture::Features(probe), None) => Ok(probe.clone()),
             _ => return Err(CaptureError::Kind(self.capture_kind())),
         };
-        let probe = probe.and_then(|probe| self.calibrate(probe)).map_err(CaptureError::Refused)?;
+        let probe =
+            probe.and_then(|probe| self.calibrate(probe)).map_err(CaptureError::from_refusal)?;
         Ok(Reading { space: Arc::clone(&self.space), probe })
     }
 
@@ -186,6 +192,12 @@ impl Modality {
         let Some(calibration) = &self.calibration else { return Ok(probe) };
         let calibrated = probe.alternatives().iter().map(|features| calibration.apply(features));
         Ok(Probe::new(calibrated.collect::<Result<_, _>>()?)?)
+    }
+}
+
+impl CaptureError {
+    fn from_refusal(refusal: Refusal) -> Self {
+        refusal.downcast::<Self>().map_or_else(Self::Refused, |own| *own)
     }
 }
 

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use biokey::{Capture, CaptureFileError, Modality, Reading, Template, TemplateError};
+use biokey::{Capture, CaptureError, CaptureFileError, Modality, Reading, Template, TemplateError};
 
 use super::Trait;
 use crate::{
@@ -75,6 +75,11 @@ impl CaptureFiles<'_> {
             }
             Ok(())
         })?;
+        // Which of "match" and "live" failed would help whoever is improving a fake.
+        let fakes = refusals.extract_if(.., |(_, cause)| matches!(cause, CaptureError::NotLive));
+        if fakes.count() > 0 && readings.is_empty() {
+            return Err(Failure::NotRecognised);
+        }
         if let ([], [(name, cause), ..]) = (&readings[..], &refusals[..]) {
             return Err(Failure::at(name, cause));
         }

@@ -48,7 +48,7 @@ pub(crate) struct Extras {
 
     /// The face images are aligned crops already: run no detector
     #[arg(long)]
-    cropped: bool,
+    pub(crate) cropped: bool,
 
     /// A folder with a model.toml and its networks [default: download SFace once]
     #[arg(long, value_name = "DIR", env = "BIOKEY_FACE_MODEL")]
@@ -57,6 +57,13 @@ pub(crate) struct Extras {
     /// What runs the networks; a record made with one opens with the other
     #[arg(long, value_enum, default_value_t, env = "BIOKEY_ENGINE")]
     engine: EngineName,
+
+    /// A file from `biokey liveness train`: refuse fakes; a record made with it needs it to open
+    #[arg(long, value_name = "MODEL")]
+    pub(crate) liveness: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) backbone: super::BackboneOptions,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -78,8 +85,9 @@ impl Extras {
         kind: Trait,
         adjust: fn(FaceModel) -> FaceModel,
     ) -> Result<Modality> {
+        let mut faces = None;
         let modality = match kind {
-            Trait::Face => Modality::face(adjust(self.face_model()?)),
+            Trait::Face => Modality::face(faces.insert(adjust(self.face_model()?)).clone()),
             Trait::Iris => Modality::iris(),
             Trait::Embedding => Modality::embedding(),
             Trait::Fingerprint | Trait::Vein => {
@@ -89,13 +97,14 @@ impl Extras {
                 )));
             }
         };
+        let modality = crate::liveness::require(modality, faces, self)?;
         let Some(path) = &self.calibration else { return Ok(modality) };
         let bytes = files::read(path, "a calibration", Calibration::MAX_SIZE)?;
         modality.with_calibration(Calibration::from_bytes(&bytes).at(path)?).at(path)
     }
 
-    fn face_model(&self) -> Result<FaceModel> {
-        let engine = match self.engine {
+    pub(crate) fn engine(&self) -> Result<Engine> {
+        Ok(match self.engine {
             EngineName::Rten => Engine::Rten,
             #[cfg(feature = "onnxruntime")]
             EngineName::Onnxruntime => Engine::OnnxRuntime,
@@ -105,19 +114,26 @@ impl Extras {
                     "this build has no ONNX Runtime; install it with `--features onnxruntime`";
                 return Err(Failure::new(advice));
             }
-        };
+        })
+    }
+
+    pub(crate) fn face_model(&self) -> Result<FaceModel> {
+        let engine = self.engine()?;
         let model = match &self.face_model {
             Some(folder) => FaceModel::from_dir(folder, engine)?,
-            None => download(engine)?,
+            None => download(|progress| FaceModel::from_hub(engine, progress))?,
         };
         Ok(if self.cropped { model.cropped() } else { model })
     }
 }
 
-fn download(engine: Engine) -> Result<FaceModel> {
+/// Shows a bar while `fetch` reports its progress.
+pub(crate) fn download<T, E: std::error::Error>(
+    fetch: impl FnOnce(&dyn Fn(Progress<'_>)) -> std::result::Result<T, E>,
+) -> Result<T> {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes}")?;
     let bar = ProgressBar::no_length().with_style(style);
-    let model = FaceModel::from_hub(engine, |Progress { file, received, total, .. }| {
+    let model = fetch(&|Progress { file, received, total, .. }| {
         bar.set_message(file.to_owned());
         bar.set_length(total.unwrap_or(received));
         bar.set_position(received);

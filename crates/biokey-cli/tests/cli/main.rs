@@ -5,6 +5,7 @@ mod crypt;
 mod enrolment;
 mod eval;
 mod files;
+mod liveness;
 mod photos;
 mod rates;
 mod recovery;

@@ -7,7 +7,7 @@ use biokey_core::{ExtractorId, OperatingPoint};
 use data_encoding::HEXLOWER;
 
 /// Features can be compared only within one space.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Space {
     pub(crate) modality: String,
     features: String,
@@ -40,7 +40,7 @@ pub enum Mismatch {
     /// The record was made with a model or calibration that is missing or different.
     #[error("this record needs the {role} that it was made with (digest {}), and {} was given", HEXLOWER.encode(&.digest[..8]), if *.given { "another" } else { "none" })]
     File {
-        /// `model` or `calibration`.
+        /// `model`, `calibration` or `liveness model`.
         role: String,
         /// The SHA-256 digest that the record names.
         digest: [u8; 32],
@@ -71,13 +71,19 @@ pub enum Mismatch {
 }
 
 impl Space {
-    pub(super) fn new(modality: &str, id: &ExtractorId, calibration: Option<[u8; 32]>) -> Self {
-        let digests = [("model", id.model), ("calibration", calibration)].into_iter();
+    pub(super) fn new(modality: &str, id: &ExtractorId) -> Self {
         Self {
             modality: modality.into(),
             features: id.version.clone(),
-            digests: digests.filter_map(|(role, digest)| Some((role.into(), digest?))).collect(),
+            digests: id.model.into_iter().map(|digest| ("model".into(), digest)).collect(),
         }
+    }
+
+    /// The same space, with one more file that a record needs.
+    pub(super) fn with(&self, role: &str, digest: [u8; 32]) -> Self {
+        let mut space = self.clone();
+        space.digests.insert(role.into(), digest);
+        space
     }
 
     pub(crate) fn describe(&self, dimension: usize, point: Option<OperatingPoint>) -> Description {
