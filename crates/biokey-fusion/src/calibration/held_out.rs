@@ -11,8 +11,9 @@ const MAX_FOLD: usize = 1600;
 /// How many people of a fold, and how many captures of each, show what averaging does.
 const MAX_AVERAGED_PEOPLE: usize = 200;
 const MAX_AVERAGED_CAPTURES: usize = 8;
-/// The normal quantile for a one-sided 90% bound on a count of false matches.
-const MARGIN: f64 = 1.28;
+/// A row lets this many fewer pairs through than its rate expects. One makes the rate right on
+/// average; the second guards the rows that rest on a handful of pairs.
+const MARGIN: f64 = 2.0;
 
 /// `None` if no thresholds tell the people apart.
 pub(super) fn table(people: &[&[Features]]) -> Option<Table> {
@@ -44,7 +45,7 @@ pub(super) fn table(people: &[&[Features]]) -> Option<Table> {
         if expected < 3.0 {
             break;
         }
-        let allowed = expected - MARGIN * expected.sqrt();
+        let allowed = expected - MARGIN;
         previous = strangers.exceeded_by(allowed as u64).max(previous + 1e-4);
         rows.push((known_rate(rate), Cosine::clamped(previous), Basis::Measured));
     }

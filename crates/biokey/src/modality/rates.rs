@@ -5,10 +5,9 @@ use biokey_fusion::{ThresholdError, Thresholds};
 use biokey_vision::iris::IrisExtractor;
 
 const IRIS_RATE: FalseMatchRate = rate(1e-7);
-/// Two enrolment captures agree if they are closer than all but this share of strangers.
+/// Two enrolment captures agree from 0.9 of the cosine that this share of strangers reach. At the
+/// full cosine, one LFW person in a hundred could not enrol.
 const AGREEMENT_RATE: FalseMatchRate = rate(1e-2);
-/// With no rates known, they agree from this share of the threshold on.
-const AGREEMENT_SHARE: f32 = 0.7;
 
 #[derive(Clone)]
 pub(super) enum Rates {
@@ -63,7 +62,8 @@ impl Rates {
     /// The least cosine between two captures that may be enrolled together at `threshold`.
     pub(super) fn agreement(&self, threshold: Cosine) -> Cosine {
         let point = self.point(Request::Rate(AGREEMENT_RATE), 1);
-        let least = point.map_or(AGREEMENT_SHARE * threshold.get(), |point| point.threshold.get());
+        // With no rates known: what that comes to for faces, as a share of the threshold.
+        let least = point.map_or(0.65 * threshold.get(), |point| 0.9 * point.threshold.get());
         Cosine::clamped(least.min(threshold.get()))
     }
 }
