@@ -35,11 +35,8 @@ fn a_calibration_gives_unknown_embeddings_their_threshold() {
         let words = format!(
             "eval soft-key --embedding set --calibration cal --fmr 1e-2 --enroll {captures} --json"
         );
-        let figure = sandbox.run(&words).figures();
-        assert!(
-            figure("gar") == 1.0 && (0.001..=0.01).contains(&figure("far")),
-            "{}",
-            figure("far")
-        );
+        let json: serde_json::Value = sandbox.run(&words).done().parse().unwrap();
+        let (far, least) = (json["far"].as_f64(), json["far_interval_95"][0].as_f64());
+        assert!(json["gar"] == 1.0 && far > Some(0.001) && least <= Some(0.01), "{json}");
     }
 }

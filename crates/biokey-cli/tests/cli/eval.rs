@@ -1,7 +1,5 @@
 use std::fs;
 
-use serde_json::Value;
-
 use crate::sandbox::{BIOKEY, Outcome, Sandbox, embedding};
 
 const EVAL: &str = "eval soft-key --embedding set --threshold 0.6";
@@ -21,8 +19,7 @@ fn people() -> Sandbox {
 
 #[track_caller]
 fn figures<const N: usize>(sandbox: &Sandbox, words: &str, names: [&str; N]) -> [f64; N] {
-    let json: Value = sandbox.run(&format!("{words} --json")).done().parse().expect("JSON");
-    names.map(|name| json[name].as_f64().expect(name))
+    names.map(sandbox.run(&format!("{words} --json")).figures())
 }
 
 #[test]

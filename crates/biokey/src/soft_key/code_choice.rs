@@ -3,15 +3,16 @@
 use biokey_core::Cosine;
 use biokey_ecc::Polar;
 
-/// For each length, dimensions with the cosine at which half of all probes decode. Each cosine is
-/// the mean of a staircase of 1,500 trials on random vectors, and a test checks the table.
+/// For each length, dimensions with the cosine at which half of all probes decode. They are
+/// measured on random vectors, most by a staircase of 1,500 trials, and a test checks the table.
 ///
 /// The first length that reaches a threshold serves it: shorter codes are faster, and longer ones
 /// keep the dimension at 128 or more, and the edge sharp, at low cosines.
 #[rustfmt::skip]
 const HALF_DECODE: [(usize, &[(usize, f32)]); 4] = [
     (2048, &[(320, 0.585), (384, 0.634), (448, 0.674), (512, 0.711), (640, 0.772), (768, 0.824),
-             (896, 0.863), (1024, 0.896), (1216, 0.935), (1408, 0.963), (1600, 0.983), (1792, 0.994)]),
+             (896, 0.863), (1024, 0.896), (1216, 0.935), (1408, 0.963), (1600, 0.983), (1708, 0.990),
+             (1792, 0.994)]),
     (4096, &[(128, 0.273), (160, 0.307), (200, 0.343), (256, 0.388), (320, 0.432), (400, 0.479),
              (512, 0.537), (640, 0.590)]),
     (8192, &[(128, 0.196), (160, 0.221), (200, 0.247), (256, 0.281)]),
