@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use biokey::{Calibration, FaceModel, FalseMatchRate, Modality, PrivateFile, evaluate};
+use biokey::{Calibration, FaceModel, FalseMatchRate, Modality, evaluate};
 
 use crate::{
     console,
     failure::{At, Failure, Result},
-    inspect,
+    files, inspect,
     options::{Extras, SetOptions, Trait},
     progress::with_bar,
 };
@@ -33,11 +33,10 @@ pub(crate) struct Calibrate {
 impl Calibrate {
     pub(crate) fn run(self) -> Result {
         let (kind, folder) = self.sets.only()?;
-        PrivateFile::create(&self.output).at(&self.output)?;
+        files::create(&self.output)?;
         let modality = self.extras.modality_with(kind, FaceModel::central_face)?;
         let calibration = learn(&self.extras, kind, &modality, folder)?;
-        let file = PrivateFile::create(&self.output);
-        file.and_then(|file| file.finish_with(&calibration.to_bytes())).at(&self.output)?;
+        files::create(&self.output)?.finish_with(&calibration.to_bytes()).at(&self.output)?;
 
         console::print(format_args!(
             "Calibrated on {} people. With 3 enrolment captures:",

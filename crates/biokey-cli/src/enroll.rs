@@ -11,7 +11,8 @@ use biokey::{Key, PrivateFile, Record, RecoveryCode, soft_key::Enroller};
 use crate::{
     console,
     failure::{At, Failure, Result},
-    files, inspect,
+    files::{self, create},
+    inspect,
     options::{CaptureOptions, Extras, FactorOptions, PointOptions, Trait, recover},
 };
 
@@ -147,15 +148,6 @@ impl Lock {
         enroller.add(&template, rng)?;
         Ok(enroller.seal(key, code, rng)?)
     }
-}
-
-pub(crate) fn create(path: &Path) -> Result<PrivateFile> {
-    if console::is_stream(path) {
-        return Err(Failure::new(
-            "records, recovery codes and models are written to files; name one in place of -",
-        ));
-    }
-    PrivateFile::create(path).at(path)
 }
 
 fn announce(path: &Path, record: &Record) {

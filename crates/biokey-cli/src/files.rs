@@ -1,8 +1,8 @@
-//! Reading the small files: records, secrets and codes.
+//! The small files: records, secrets, codes and models.
 
 use std::{fs::File, io::Read, path::Path};
 
-use biokey::{Record, RecoveryCode};
+use biokey::{PrivateFile, Record, RecoveryCode};
 use zeroize::Zeroizing;
 
 use crate::{
@@ -45,6 +45,14 @@ pub(crate) fn record(path: &Path) -> Result<Record> {
 
 pub(crate) fn recovery_code(path: &Path) -> Result<RecoveryCode> {
     read_text(path, "a recovery code")?.parse::<RecoveryCode>().at(path)
+}
+
+/// Starts a new file. Dropping it at once shows, before any slow work, that the path will do.
+pub(crate) fn create(path: &Path) -> Result<PrivateFile> {
+    if console::is_stream(path) {
+        return Err(Failure::new("this is written only to a file; name one in place of -"));
+    }
+    PrivateFile::create(path).at(path)
 }
 
 fn read_start(path: &Path, len: usize) -> Result<Zeroizing<Vec<u8>>> {

@@ -12,7 +12,7 @@ use indicatif::ProgressBar;
 use serde_json::json;
 
 use crate::{
-    console, enroll,
+    console,
     failure::{At, Failure, Result},
     files,
     options::{Extras, SetOptions, Trait},
@@ -86,9 +86,9 @@ impl Train {
         if kind == Trait::Embedding {
             return Err(Failure::new(NEEDS_PICTURES));
         }
-        let output = enroll::create(&self.output)?;
+        let output = files::create(&self.output)?;
         let chart =
-            self.chart.as_deref().map(|path| Ok::<_, Failure>((path, enroll::create(path)?)));
+            self.chart.as_deref().map(|path| Ok::<_, Failure>((path, files::create(path)?)));
         let chart = chart.transpose()?;
         let presentations = presentations(folder)?;
         let source = match kind == Trait::Face && !self.extras.cropped {

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use biokey::{Factor, PrivateFile};
+use biokey::Factor;
 use rand::RngExt;
 use zeroize::Zeroizing;
 
 use crate::{
     console,
     failure::{At, Result},
+    files,
 };
 
 /// Make a secret file, to use as a second factor
@@ -35,6 +36,6 @@ impl Secret {
 
 pub(crate) fn create(path: &Path) -> Result<Factor> {
     let bytes = Zeroizing::new(rand::rng().random::<[u8; 32]>());
-    PrivateFile::create(path).and_then(|file| file.finish_with(&*bytes)).at(path)?;
+    files::create(path)?.finish_with(&*bytes).at(path)?;
     Ok(Factor::secret(&*bytes)?)
 }

@@ -109,20 +109,23 @@ impl FaceExtractor {
         Self { crowd: Crowd::TakeCentral, ..self }
     }
 
-    fn align(&self, image: &DynamicImage) -> Result<View, FaceError> {
-        let photo = Photo::new(image).ok_or(FaceError::Blank)?;
-        let side = self.crop.size;
-        let to_photo = if self.cropped {
-            Affine::scaling(photo.size().map(|length| length / side as f32))
-        } else {
-            let face = locate(&*self.detector, &photo, self.crowd)?;
-            let landmarks = match self.crop.framing {
-                Framing::Head => face.frontal_landmarks(),
-                Framing::Landmarks => face.landmarks,
-            };
-            Affine::fit(&self.crop.landmarks.map(|point| point.map(|x| x + 0.5)), &landmarks)
-        };
-        let view = photo.view(to_photo, [side, side], Purpose::Embedding);
+    /// Where the crop lies in the photo, and then where else it might have been placed.
+    fn place(&self, photo: &Photo<'_>) -> Result<(Affine, Option<Affine>), FaceError> {
+        if self.cropped {
+            let scale = photo.size().map(|length| length / self.crop.size as f32);
+            return Ok((Affine::scaling(scale), None));
+        }
+        let face = locate(&*self.detector, photo, self.crowd)?;
+        let places = self.crop.landmarks.map(|point| point.map(|x| x + 0.5));
+        let fitted = Affine::fit(&places, &face.landmarks);
+        Ok(match self.crop.framing {
+            Framing::Head => (Affine::fit(&places, &face.frontal_landmarks()), Some(fitted)),
+            Framing::Landmarks => (fitted, None),
+        })
+    }
+
+    fn cut(&self, photo: &Photo<'_>, to_photo: Affine) -> Result<View, FaceError> {
+        let view = photo.view(to_photo, [self.crop.size; 2], Purpose::Embedding);
         if view.is_blank() { Err(FaceError::Blank) } else { Ok(view) }
     }
 
@@ -143,14 +146,20 @@ impl Extractor for FaceExtractor {
     }
 
     fn extract(&self, image: &DynamicImage) -> Result<Probe, FaceError> {
-        Ok(self.embed(self.align(image)?)?.into())
+        let photo = Photo::new(image).ok_or(FaceError::Blank)?;
+        Ok(self.embed(self.cut(&photo, self.place(&photo)?.0)?)?.into())
     }
 
-    /// Averages the face and its mirror image, which evens out pose and lighting.
+    /// Averages the crop, its mirror image and any other framing, which evens out pose and light.
     fn extract_for_enrolment(&self, image: &DynamicImage) -> Result<Probe, FaceError> {
-        let view = self.align(image)?;
-        let both = [self.embed(view.mirrored())?, self.embed(view)?];
-        Ok(features(Features::mean(&both))?.into())
+        let photo = Photo::new(image).ok_or(FaceError::Blank)?;
+        let (main, other) = self.place(&photo)?;
+        let view = self.cut(&photo, main)?;
+        let mut all = vec![self.embed(view.mirrored())?, self.embed(view)?];
+        if let Some(other) = other {
+            all.push(self.embed(self.cut(&photo, other)?)?);
+        }
+        Ok(features(Features::mean(&all))?.into())
     }
 }
 

@@ -50,6 +50,7 @@ fn nothing_is_overwritten_and_a_refusal_leaves_nothing() {
         (format!("enroll no/folder {ENROL} --recovery-file new.txt"), "check the path"),
         (format!("enroll new.biokey {ENROL}"), "--no-recovery"),
         ("secret -o usb.key".into(), "exists"),
+        ("secret -o -".into(), "only to a file"),
     ] {
         sandbox.run(&words).refused(&[expected]);
     }

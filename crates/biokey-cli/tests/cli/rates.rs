@@ -18,7 +18,8 @@ fn check(options: &str, least_gar: f64, most_far: f64) {
 #[test]
 #[ignore = "needs the benchmark data"]
 fn orl_with_default_settings() {
-    check("--face orl", 0.9, 0.002);
+    let figure = Sandbox::with_data().run("eval soft-key --face orl --json").figures();
+    assert!(figure("gar") >= 0.9 && figure("far") <= 0.002);
 }
 
 #[test]
