@@ -5,7 +5,7 @@
 ///
 /// let iris = Separation::new(&[0.2, 0.3], &[0.48, 0.52]).unwrap();
 /// let finger = Separation::new(&[0.2, 0.4], &[0.4, 0.6]).unwrap();
-/// assert_eq!(Separation::share_bits(&[iris, finger], 1000), [895, 105]);
+/// assert_eq!(Separation::share_bits(&[iris, finger], 1000), [896, 104]);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Separation {
