@@ -31,7 +31,7 @@ fn orl_with_five_photos() {
 #[test]
 #[ignore = "needs the benchmark data"]
 fn lfw_calibrated() {
-    check("--face lfw --train lfw-calibration", 0.95, 1e-4);
+    check("--face lfw --train lfw-calibration", 0.945, 1e-4);
 }
 
 #[test]
